@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "base/clock.hpp"
+#include "base/task.hpp"
+#include "net/resp.hpp"
+
+namespace boost::asio {
+class io_context;
+}
+
+namespace sw::net {
+
+// The process's event loop and real clock. It outlives every task and socket.
+class Loop : public Clock {
+ public:
+  Loop();
+  ~Loop() override;
+
+  // Returns when `main` ends, or throws what it threw.
+  void run(Task<> main);
+
+  // Ends at SIGTERM or SIGINT. Unless a task waits here, they end the process as usual.
+  Task<> terminationSignal();
+
+  RespClient& resp() { return *resp_; }
+  boost::asio::io_context& context() { return *context_; }
+
+  Time now() const override;
+  Duration monotonic() const override;
+  Timer after(Duration delay, std::function<void()> callback) override;
+
+ private:
+  std::unique_ptr<boost::asio::io_context> context_;
+  std::unique_ptr<RespClient> resp_;
+};
+
+}  // namespace sw::net

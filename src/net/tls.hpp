@@ -1,0 +1,34 @@
+#pragma once
+
+#include <compare>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/clock.hpp"
+#include "base/result.hpp"
+
+namespace sw::net {
+
+// The server's certificate and name are always verified.
+struct ClientTls {
+  std::string caPem;           // Empty for the system's authorities.
+  std::string certificatePem;  // Empty to present none.
+  std::string keyPem;
+  std::string serverName;  // A DNS name or an IP address. Empty for the host that is dialled.
+
+  auto operator<=>(const ClientTls&) const = default;
+};
+
+struct KeyPair {
+  std::string certificatePem;
+  std::string keyPem;
+};
+
+// A server certificate that also serves as its own CA bundle.
+Result<KeyPair> selfSigned(std::vector<std::string> dnsNames, Duration validFor);
+
+// The first certificate's serial number, in upper-case hexadecimal.
+Result<std::string> certificateSerial(std::string_view pem);
+
+}  // namespace sw::net
