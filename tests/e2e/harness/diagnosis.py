@@ -1,0 +1,30 @@
+"""What a person needs to see when something in a namespace went wrong."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import yaml
+
+from harness import shardwarden
+from harness.kube import ApiError, name_of
+from harness.namespace import Namespace
+
+
+def diagnose(namespace: Namespace) -> Iterator[tuple[str, str]]:
+    """Yields titled sections of text."""
+    for resource in namespace["valkeyclusters"].all() + namespace["valkeysentinels"].all():
+        shown = {"spec": resource["spec"], "status": resource.get("status")}
+        yield name_of(resource), yaml.safe_dump(shown, default_flow_style=None, width=200)
+    yield "pods", namespace.kubectl("get", "pods", "--output=wide", "--label-columns=shardwarden.io/role")
+    routine = (" Pulled:", " Created:", " WaitForFirstConsumer:", " ExternalProvisioning:")
+    events = [event for event in namespace.events() if not any(word in event for word in routine)]
+    yield "events", "\n".join(events[-40:])
+    for pod in namespace.pods():
+        with suppress(ApiError):  # it has not started, or its node is off
+            yield f"log of {pod.name}", namespace["pods"].text(f"{pod.name}/log?tailLines=12")
+    log = shardwarden.logs()
+    yield "operator log", "\n".join([line for line in log if namespace.name in line][-80:] or log[-40:])
+    yield (
+        "operator pods",
+        "\n".join(f"{p.name} on {p.node}: {p.restarts} restarts" for p in shardwarden.pods()),
+    )
