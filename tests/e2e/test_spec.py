@@ -1,0 +1,99 @@
+"""The API server alone decides which specs are possible."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+
+from harness import shardwarden
+from harness.cluster import CLUSTER, SENTINEL, manifest, plural
+from harness.kube import ApiError
+
+EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.yaml"))
+
+# Each spec, with a word that the rejection must hold.
+IMPOSSIBLE = [
+    ({"podDisruptionBudget": {"minAvailable": 1, "maxUnavailable": 1}}, "minAvailable"),
+    ({"podDisruptionBudget": {"maxUnavailable": -1}}, "maxUnavailable"),
+    ({"podDisruptionBudget": {"maxUnavailable": "half"}}, "maxUnavailable"),
+    ({"podDisruptionBudget": {"minAvailable": "150%"}}, "minAvailable"),
+    ({"podDisruptionBudget": {"mode": "Sometimes"}}, "mode"),
+    ({"replicas": -1}, "replicas"),
+    ({"rollout": {"maxParallel": 0}}, "maxParallel"),
+    ({"version": None}, "version"),
+    ({"version": "latest"}, "version"),
+    ({"version": "8.1.0"}, "9.0"),
+    ({"storage": {"size": "plenty"}}, "size"),
+    ({"storage": {"disposable": True}}, "ephemeral"),
+    ({"storage": {"ephemeral": True, "storageClassName": "local"}}, "ephemeral"),
+    ({"auth": {"disabled": True, "secretName": "mine"}}, "secretName"),
+    ({"config": {"port": 7000}}, "port"),
+    ({"configFiles": [{"path": "a.conf"}]}, "secretName"),
+    ({"configFiles": [{"path": "a.conf", "secretName": "a", "configMapName": "a"}]}, "secretName"),
+    ({"configFiles": [{"path": "../a.conf", "secretName": "a"}]}, "path"),
+]
+IMPOSSIBLE_FOR = {
+    CLUSTER: [({"shards": 0}, "shards")],
+    SENTINEL: [({"sentinel": {"replicas": 0}}, "replicas")],
+}
+
+
+def rejection(write, *args):
+    try:
+        write(*args)
+    except ApiError as error:
+        return error.message if error.code == 422 else ""
+    return ""
+
+
+def wrongly_handled(resource, kind):
+    """Each impossible write that was accepted, or rejected without the telling word."""
+
+    def create(name, spec):
+        return rejection(resource.create, manifest(kind, name, **spec), True)
+
+    def edit(**spec):
+        return rejection(resource.patch, "cache", {"spec": spec})
+
+    outcomes = [(spec, word, create("cache", spec)) for spec, word in IMPOSSIBLE + IMPOSSIBLE_FOR[kind]]
+    outcomes += [(name, "name", create(name, {})) for name in ("x" * 41, "1st", "a.b")]
+
+    resource.create(manifest(kind, "cache", version="10.0.0"))
+    resource.patch("cache/status", {"status": {"version": "10.0.0"}})
+    outcomes += [
+        ("persistent to ephemeral", "ephemeral", edit(storage={"ephemeral": True})),
+        ("back to an older major version", "version", edit(version="9.1.0")),
+        ("scale below 0", "spec", rejection(resource.patch, "cache/scale", {"spec": {"replicas": -1}})),
+    ]
+    resource.patch("cache", {"spec": {"version": "10.9.0"}})
+    resource.patch("cache", {"spec": {"version": "10.0.0"}})  # a version that never ran can be taken back
+    resource.delete("cache")
+    return [(kind, what, message or "accepted") for what, word, message in outcomes if word not in message]
+
+
+@pytest.mark.exclusive
+def test_with_the_operator_stopped_impossible_specs_are_rejected_and_only_members_cannot_be_evicted(
+    namespace,
+):
+    with shardwarden.stopped():
+        wrong = [case for kind in IMPOSSIBLE_FOR for case in wrongly_handled(namespace[plural(kind)], kind)]
+        member, bystander = namespace.evict("cache-valkey-n0"), namespace.evict("web-0")
+
+    assert wrong == []
+    assert "failed calling webhook" in member.message
+    assert bystander.code == 404, "the request should get past admission, to find no such pod"
+
+
+def test_every_example_is_accepted(namespace):
+    assert EXAMPLES
+    for example in EXAMPLES:
+        accepted = namespace.kubectl(
+            "create", "--dry-run=server", "--output=name", "--filename", str(example)
+        )
+        assert len(accepted.split()) == len(list(yaml.safe_load_all(example.read_text())))
+
+
+def test_kubectl_explains_the_fields(namespace):
+    for field in ("valkeycluster.spec.shards", "valkeysentinel.spec.podDisruptionBudget.mode"):
+        description = namespace.kubectl("explain", field).partition("DESCRIPTION:")[2].strip()
+        assert description not in ("", "<empty>")
