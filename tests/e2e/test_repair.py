@@ -1,0 +1,192 @@
+"""Crashes, lost volumes and new addresses: the operator mends what it can and makes nothing worse."""
+
+import pytest
+
+from harness.checker import promise_kept
+from harness.cluster import Cluster
+from harness.data import fill, missing, store
+from harness.faults import crash, locked_out, lose_volume
+from harness.nodes import NODES, hand_out_next, power_cut
+from harness.servers import CLIENT_ERRORS
+from harness.wait import throughout, until
+
+
+def known_servers(valkey):
+    """How many data servers each member, or each sentinel, believes there are."""
+    if valkey.clustered:
+        return {int(valkey.server(pod).cluster("info")["cluster_known_nodes"]) for pod in valkey.pods()}
+    return {valkey.server(pod).sentinel_master(valkey.name)["num-slaves"] + 1 for pod in valkey.sentinels()}
+
+
+def wait_writable(valkey, timeout):
+    def write_everywhere():
+        client = valkey.client()
+        return all(client.set(f"probe:{number}", "") for number in range(50))
+
+    until("every shard takes writes", write_everywhere, timeout, tolerating=CLIENT_ERRORS)
+
+
+def test_a_primary_that_comes_back_empty_does_not_wipe_its_replica(valkey):
+    """A2"""
+    valkey.create_one_shard(storage={"ephemeral": True})
+    keys, primary, (replica,) = fill(valkey), valkey.primary(), valkey.replicas()
+
+    crash(valkey, primary)
+
+    until("the replica takes over", lambda: valkey.has_role(replica, "primary"))
+    until("the shard has a replica again", lambda: any(valkey.has_role(p, "replica") for p in valkey.pods()))
+    valkey.wait_ready()
+    assert missing(valkey, keys) == []
+
+
+@pytest.mark.long
+def test_a_member_that_answers_with_errors_is_reported_and_nothing_is_done_to_it(valkey, namespace):
+    """C1"""
+    valkey.create_one_shard()
+    keys, running, (replica,) = fill(valkey), valkey.incarnations(), valkey.replicas()
+    claims = namespace["persistentvolumeclaims"].names()
+
+    with locked_out(valkey, replica):
+        until("the member is unknown", lambda: valkey.member(replica.name).get("state") == "Unknown")
+        assert replica.name in valkey.condition("Ready")["message"]
+        throughout("no server restarts", lambda: valkey.incarnations() == running, seconds=8)
+        assert valkey.server(replica).dbsize() == len(keys)
+
+    valkey.wait_ready()
+    assert namespace["persistentvolumeclaims"].names() == claims
+
+
+def test_a_resource_that_is_created_again_takes_back_its_volumes_and_credentials(valkey, namespace):
+    """C2"""
+    valkey.create_one_shard()
+    keys, indexes = fill(valkey), valkey.indexes()
+
+    valkey.resource.delete(valkey.name)
+    until("it is gone with its pods", lambda: not namespace.pods() and not valkey.resource.find(valkey.name))
+    again = Cluster(namespace, valkey.kind).create_one_shard()
+
+    assert again.password == valkey.password
+    assert again.indexes() == indexes
+    assert missing(again, keys) == []
+
+
+@pytest.mark.long
+def test_when_deleted_delete_removes_the_volumes_with_the_resource(cluster, namespace):
+    cluster.create_one_shard(replicas=0, storage={"whenDeleted": "Delete"})
+    claims = namespace["persistentvolumeclaims"]
+    assert claims.names()
+
+    cluster.resource.delete(cluster.name)
+
+    until("the claims are gone", lambda: not claims.names())
+
+
+@pytest.mark.long
+def test_members_that_all_come_back_with_new_addresses_find_each_other(valkey, namespace):
+    """D1"""
+    valkey.create(replicas=1)
+    keys, old = fill(valkey), valkey.pods() + valkey.sentinels()
+
+    namespace["pods"].delete_all()
+    valkey.wait_replaced(old)
+
+    assert {pod.ip for pod in old}.isdisjoint(pod.ip for pod in valkey.pods())
+    assert known_servers(valkey) == {len(valkey.pods())}
+    assert missing(valkey, keys) == []
+
+
+@pytest.mark.long
+@pytest.mark.exclusive
+def test_an_address_that_went_to_another_cluster_is_never_joined(cluster, namespace):
+    """D1"""
+    cluster.create_one_shard()
+    keys, (replica,) = fill(cluster), cluster.replicas()
+    cluster.edit(paused=True)
+    until("the pause is seen", lambda: cluster.condition("Available"))
+    namespace["pods"].delete(replica.name)
+    hand_out_next(replica.node, replica.ip)
+    on_that_node = {"spec": {"nodeSelector": {"kubernetes.io/hostname": replica.node}}}
+    stranger = Cluster(namespace, name="stranger").create_one_shard(replicas=0, podTemplate=on_that_node)
+    assert stranger.primary().ip == replica.ip
+
+    cluster.edit(paused=False).wait_replaced([replica])
+
+    assert (known_servers(cluster), known_servers(stranger)) == ({2}, {1})
+    assert missing(cluster, keys) == []
+
+
+@pytest.mark.long
+def test_a_member_whose_volume_is_lost_is_rebuilt_and_its_old_identity_forgotten(valkey):
+    """E1"""
+    valkey.create_one_shard()
+    keys, (replica,) = fill(valkey), valkey.replicas()
+
+    with promise_kept(valkey):
+        lose_volume(valkey, replica)
+        valkey.wait_replaced([replica])
+
+    until("the old identity is forgotten", lambda: known_servers(valkey) == {2})
+    assert valkey.server(*valkey.replicas()).dbsize() >= len(keys)
+    assert missing(valkey, keys) == []
+
+
+@pytest.mark.long
+def test_losing_the_last_copy_stalls_and_nothing_is_deleted_or_started_empty(cluster, namespace):
+    """E1"""
+    cluster.create(shards=2, replicas=0)
+    fill(cluster)
+    survivor, victim = cluster.primary(0), cluster.primary(1)
+    slots, stored = cluster.slots()[0], cluster.server(survivor).dbsize()
+
+    lose_volume(cluster, victim)
+
+    assert victim.name in cluster.wait_stalled("DataUnavailable")
+    throughout(
+        "no empty server takes over",
+        lambda: not any(cluster.has_role(p, "primary") for p in cluster.shard(1)),
+    )
+    assert not namespace.is_gone(survivor)
+    assert cluster.slots_of(cluster.server(survivor)) == slots
+    assert cluster.server(survivor).dbsize() == stored
+
+
+def survives_power_loss(valkey):
+    keys, primary = fill(valkey), valkey.primary()
+
+    with power_cut(primary.node):
+        wait_writable(valkey, timeout=180)
+        assert missing(valkey, keys) == []
+        keys += store(valkey)  # the old primary must not come back and undo these
+
+    until("the old primary follows", lambda: any(valkey.has_role(pod, "replica") for pod in valkey.shard(0)))
+    valkey.wait_ready()
+    assert missing(valkey, keys) == []
+
+
+@pytest.mark.long
+@pytest.mark.exclusive
+@pytest.mark.parametrize("shards", [1, 2, 3])
+def test_after_a_node_loses_power_every_shard_serves_again_without_a_person(cluster, shards):
+    survives_power_loss(cluster.create(shards=shards, replicas=1))
+
+
+@pytest.mark.long
+@pytest.mark.exclusive
+def test_after_its_primarys_node_loses_power_a_sentinel_group_serves_again(sentinel):
+    survives_power_loss(sentinel.create_one_shard())
+
+
+@pytest.mark.long
+@pytest.mark.exclusive
+def test_a_member_whose_node_is_deleted_with_its_volume_is_rebuilt_elsewhere(cluster):
+    """E1"""
+    cluster.create_one_shard()
+    keys, primary = fill(cluster), cluster.primary()
+
+    with power_cut(primary.node):
+        NODES.delete(primary.node)
+        cluster.wait_replaced([primary], timeout=240)
+
+        assert len(cluster.pods()) == 2
+        assert known_servers(cluster) == {2}
+        assert missing(cluster, keys) == []
