@@ -1,0 +1,1 @@
+"""Measures Shardwarden beside what one would otherwise use. Run it with `./dev bench`."""
