@@ -6,7 +6,6 @@ metadata:
 spec:
   version: 9.1.0
   replicas: 0
-  allowDowntime: true
   storage:
     ephemeral: true
     disposable: true

@@ -91,7 +91,7 @@ def test_allow_downtime_does_not_allow_data_loss(cluster):
 
 @pytest.mark.long
 def test_a_disposable_sole_copy_goes_without_being_copied(cluster, namespace):
-    cluster.create_one_shard(replicas=0, allowDowntime=True, storage={"ephemeral": True, "disposable": True})
+    cluster.create_one_shard(replicas=0, storage={"ephemeral": True, "disposable": True})
     keys, only = fill(cluster), cluster.primary()
 
     assert namespace.evict(only).granted

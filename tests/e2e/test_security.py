@@ -40,9 +40,11 @@ def test_a_new_password_takes_effect_without_a_restart_and_the_operator_stays_in
     running = valkey.incarnations()
 
     with promise_kept(valkey):
-        secrets.patch("mine", {"stringData": {"password": new}})
+        secrets.patch("mine", {"stringData": {"password": new, "previousPassword": old}})
         until("all take the new password", lambda: accepting(valkey, new) == {True}, SECRET_SYNC_SECONDS)
+        assert accepting(valkey, old) == {True}
         valkey.password = new
+        secrets.patch("mine", {"data": {"previousPassword": None}})
         until("none takes the old one", lambda: accepting(valkey, old) == {False}, SECRET_SYNC_SECONDS)
     assert valkey.incarnations() == running
 

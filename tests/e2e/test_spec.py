@@ -18,6 +18,9 @@ IMPOSSIBLE = [
     ({"podDisruptionBudget": {"maxUnavailable": "half"}}, "maxUnavailable"),
     ({"podDisruptionBudget": {"minAvailable": "150%"}}, "minAvailable"),
     ({"podDisruptionBudget": {"mode": "Sometimes"}}, "mode"),
+    ({"podDisruptionBudget": {"minAvailable": 50}}, "minAvailable"),
+    ({"podDisruptionBudget": {"mode": "Disabled", "maxUnavailable": 1}}, "Disabled"),
+    ({"resources": {"requests": {"memory": "2Gi"}, "limits": {"memory": "1Gi"}}}, "limit"),
     ({"replicas": -1}, "replicas"),
     ({"rollout": {"maxParallel": 0}}, "maxParallel"),
     ({"version": None}, "version"),
@@ -62,6 +65,7 @@ def wrongly_handled(resource, kind):
     resource.patch("cache/status", {"status": {"version": "10.0.0"}})
     outcomes += [
         ("persistent to ephemeral", "ephemeral", edit(storage={"ephemeral": True})),
+        ("turning TLS on", "tls", edit(tls={"secretName": "tls"})),
         ("back to an older major version", "version", edit(version="9.1.0")),
         ("scale below 0", "spec", rejection(resource.patch, "cache/scale", {"spec": {"replicas": -1}})),
     ]
