@@ -41,7 +41,7 @@ Task<Result<std::vector<tcp::endpoint>>> resolve(Loop& loop, std::string host, s
 
   tcp::resolver resolver(loop.context());
   const auto endpoints = std::make_shared<std::vector<tcp::endpoint>>();
-  const error_code error = co_await Completion([&](auto handler) {
+  const error_code error = co_await Completion([&](const auto& handler) {
     resolver.async_resolve(host, std::to_string(port), [endpoints, handler](error_code outcome, const auto& found) {
       endpoints->assign(found.begin(), found.end());
       handler(outcome);
