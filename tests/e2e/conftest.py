@@ -45,6 +45,7 @@ def turn(request):
         fcntl.flock(lock, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
         if exclusive:
             until("the pods of earlier tests have ended", earlier_pods_have_ended)
+            shardwarden.scale(shardwarden.REPLICAS)  # also waits out a deploy's last old pod
         yield
         if exclusive:
             nodes.uncordon_all()

@@ -53,7 +53,8 @@ def _connections() -> urllib3.HTTPSConnectionPool:
 def _call(method: str, url: str, body: Object | None = None, media: str = "application/json") -> bytes:
     response = _connections().request(method, url, json=body, headers={"Content-Type": media}, timeout=60)
     if response.status >= 400:
-        raise ApiError(response.status, response.json()["message"])
+        is_status = response.data.startswith(b"{")  # an unknown path gets plain text
+        raise ApiError(response.status, response.json()["message"] if is_status else response.data.decode())
     return response.data
 
 
