@@ -17,7 +17,7 @@ need_debs() { # PACKAGE...
 
 need_compiler() {
   need_debs clang-19 lld-19 libclang-rt-19-dev cmake ninja-build ccache \
-    libboost1.81-dev libssl-dev libhiredis-dev libyaml-cpp-dev libspdlog-dev libfmt-dev libcli11-dev \
+    libboost1.81-dev libssl-dev libhiredis-dev libyaml-cpp-dev libfmt-dev libcli11-dev \
     libgtest-dev libgmock-dev librapidcheck-dev
 }
 

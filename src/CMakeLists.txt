@@ -1,3 +1,7 @@
 folder(base fmt::fmt Boost::headers OpenSSL::Crypto yaml-cpp)
 folder(net base OpenSSL::SSL hiredis)
 folder(kube net)
+folder(safety fmt::fmt)
+folder(api base safety)
+folder(reconcile api kube)
+folder(webhook reconcile)

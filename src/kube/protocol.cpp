@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <boost/url/encode.hpp>
-#include <boost/url/rfc/unreserved_chars.hpp>
+#include "base/url.hpp"
 
 namespace sw::kube {
 namespace {
@@ -30,16 +29,14 @@ Route routeOf(Verb verb) {
   std::unreachable();
 }
 
-std::string escape(std::string_view raw) { return boost::urls::encode(raw, boost::urls::unreserved_chars); }
-
 std::string collectionPath(const Ref& ref) {
   const std::string_view root = ref.resource.apiVersion.contains('/') ? "apis" : "api";
-  const std::string scope = ref.ns.empty() ? "" : "/namespaces/" + escape(ref.ns);
+  const std::string scope = ref.ns.empty() ? "" : "/namespaces/" + urlEncoded(ref.ns);
   return fmt::format("/{}/{}{}/{}", root, ref.resource.apiVersion, scope, ref.resource.plural);
 }
 
 void addParameter(std::string& target, std::string_view key, std::string_view value) {
-  if (!value.empty()) target += fmt::format("{}{}={}", target.contains('?') ? '&' : '?', key, escape(value));
+  if (!value.empty()) target += fmt::format("{}{}={}", target.contains('?') ? '&' : '?', key, urlEncoded(value));
 }
 
 Error::Kind kindOf(std::int64_t status) {
@@ -67,12 +64,14 @@ std::unexpected<Error> failure(const Resource& resource, std::int64_t code, cons
 net::HttpCall toCall(const Request& request) {
   const Route route = routeOf(request.verb);
   std::string target = collectionPath(request.ref);
-  if (request.verb != Verb::List && request.verb != Verb::Create) target += '/' + escape(request.ref.name);
+  if (request.verb != Verb::List && request.verb != Verb::Create) target += '/' + urlEncoded(request.ref.name);
   if (request.verb == Verb::UpdateStatus) target += "/status";
   if (!route.query.empty()) target += fmt::format("?{}", route.query);
   addParameter(target, "labelSelector", request.labelSelector);
   addParameter(target, "continue", request.continueToken);
   addParameter(target, "dryRun", request.dryRun ? "All" : "");
+  // A trial is the moment to hear of a misspelt field, which the server would otherwise drop.
+  addParameter(target, "fieldValidation", request.dryRun && request.verb == Verb::Create ? "Strict" : "");
 
   std::string body = request.body.is_null() ? "" : serialize(request.body);
   if (request.verb == Verb::Delete && request.dryRun) {

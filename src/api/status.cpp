@@ -1,0 +1,125 @@
+#include "api/status.hpp"
+
+namespace sw::api {
+
+using safety::Entry;
+
+template <>
+const std::vector<std::string_view>& names<Member::State>() {
+  static const std::vector<std::string_view> all{"Pending", "Joining", "InSync",  "CatchingUp",
+                                                 "Down",    "Unknown", "Retiring"};
+  return all;
+}
+
+template <>
+const std::vector<std::string_view>& names<safety::Cause>() {
+  static const std::vector<std::string_view> all{"Eviction", "Roll", "Retire"};
+  return all;
+}
+
+template <>
+const Shape<Member>& shape() {
+  static const Shape<Member> member{{
+      {"name", &Member::name, "The name of its pod and of its claim.", {Need::Required}},
+      {"pool", &Member::pool, "The pool that it belongs to."},
+      {"index", &Member::index, "Its index in the pool."},
+      {"shard", &Member::shard, "Its shard, where a member holds just one."},
+      {"role", &Member::role, "`primary` or `replica`, as the engine reports it."},
+      {"node", &Member::node, "The node that its pod is on."},
+      {"state", &Member::state, "What the last survey found."},
+      {"ephemeral", &Member::ephemeral, "It has no volume."},
+      {"admitted", &Member::admitted, "It may have been given data. This is recorded before it joins."},
+      {"displaced", &Member::displaced, "An eviction is waiting for it to be replaced."},
+      {"leaving", &Member::leaving, "Its retirement is past the point at which undoing the edit would keep it."},
+      {"replaces", &Member::replaces, "The member that is retired once this one is in sync."},
+  }};
+  return member;
+}
+
+template <>
+const Shape<Condition>& shape() {
+  static const Shape<Condition> condition{{
+      {"type", &Condition::type, "Available, Ready or Stalled.", {Need::Required}},
+      {"status", &Condition::status, "True or False.", {Need::Required}},
+      {"reason", &Condition::reason, "The cause, in one word."},
+      {"message", &Condition::message, "The cause, for a person."},
+      {"observedGeneration", &Condition::observedGeneration, "The generation that this was judged against."},
+      {"lastTransitionTime", &Condition::lastTransitionTime, "When the status last changed."},
+  }};
+  return condition;
+}
+
+template <>
+const Shape<Entry>& shape() {
+  static const Shape<Entry> entry{{
+      {"member", &Entry::member, "The member that counts as down.", {Need::Required}},
+      {"cause", &Entry::cause, "Why."},
+      {"podUID", &Entry::podUid, "The pod that is to go. The entry ends when a later pod is in sync."},
+      {"since", &Entry::since, "When it was first asked for."},
+      {"renewed", &Entry::renewed, "When it was last asked for. An unused grant lapses two minutes later."},
+      {"granted", &Entry::granted, "The pod may go. Until then the entry stands for a handover."},
+      {"handOverTo", &Entry::handOverTo, "The members that take over from it, and are reserved meanwhile."},
+  }};
+  return entry;
+}
+
+namespace {
+
+// The ledger's parts stand at the top of the status.
+template <class T>
+Field<Status> ledgerField(std::string_view name, T safety::Ledger::* part, std::string_view description) {
+  Field<Status> field(name, &Status::founded, description);
+  field.schema = &schemaOf<T>;
+  field.read = [part](Status& status, const Json& json) { status.ledger.*part = read<T>(json); };
+  field.write = [part](const Status& status) { return write(status.ledger.*part); };
+  return field;
+}
+
+}  // namespace
+
+template <>
+const Shape<Status>& shape() {
+  static const Shape<Status> status{{
+      {"observedGeneration", &Status::observedGeneration, "The generation that this status answers."},
+      {"conditions",
+       &Status::conditions,
+       "Available: every shard serves. Ready: the spec is fully reached and every member is in sync. Stalled: no safe "
+       "step is left without a person.",
+       {.keywords = {{"x-kubernetes-list-type", "map"}, {"x-kubernetes-list-map-keys", json::array{"type"}}}}},
+      {"version", &Status::version, "The highest version that a member has run.", {.keywords = {{"maxLength", 40}}}},
+      {"size", &Status::size, "The present value of the field that `kubectl scale` sets."},
+      {"selector", &Status::selector, "Selects the data pool's pods."},
+      {"inSync", &Status::inSync, "The members in sync, out of all."},
+      {"founded", &Status::founded, "The cluster has been founded, and never is again."},
+      {"members", &Status::members, "Every member. One is recorded here before anything is created for it."},
+      {"availableNodeIndexes", &Status::availableNodeIndexes,
+       "The data pool's live indexes, and the source of truth for them. Indexes only rise and are never reused, since "
+       "an old volume or an old peer may still carry the name. So a cluster of two may hold [6, 7]."},
+      {"deleteInProgressNodeIndexes", &Status::deleteInProgressNodeIndexes,
+       "The data pool's indexes on their way out."},
+      {"nextNodeIndexes", &Status::nextNodeIndexes, "For each pool, the lowest index that has never been used."},
+      ledgerField(
+          "disruptions", &safety::Ledger::entries,
+          "The ledger: every eviction, restart and handover under way. Each is written here before it happens."),
+      ledgerField("ledgerEpoch", &safety::Ledger::epoch,
+                  "Rises when a disruption ends. A survey begun before that cannot justify the next one."),
+  }};
+  return status;
+}
+
+const Member* Status::member(const std::string& name) const {
+  const auto found = std::ranges::find(members, name, &Member::name);
+  return found == members.end() ? nullptr : &*found;
+}
+
+Member* Status::member(const std::string& name) {
+  const auto found = std::ranges::find(members, name, &Member::name);
+  return found == members.end() ? nullptr : &*found;
+}
+
+const Condition* Status::condition(std::string_view type) const {
+  const auto found = std::ranges::find(conditions, type, &Condition::type);
+  return found == conditions.end() ? nullptr : &*found;
+}
+
+}  // namespace sw::api

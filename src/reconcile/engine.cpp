@@ -1,0 +1,22 @@
+#include "reconcile/engine.hpp"
+
+namespace sw::reconcile {
+
+json::object pick(const Json& from, std::initializer_list<std::string_view> keys) {
+  json::object picked;
+  for (const std::string_view key : keys) {
+    const Json& value = at(from, key);
+    if (!value.is_null() && value != json::object{} && value != json::array{} && value != "") picked[key] = value;
+  }
+  return picked;
+}
+
+json::object commonInputs(const api::Cluster& cluster, const Materials& materials) {
+  json::object inputs =
+      pick(cluster.rawSpec, {"version", "image", "resources", "podTemplate", "placement", "tls", "configFiles"});
+  if (!cluster.restartedAt.empty()) inputs["restartedAt"] = cluster.restartedAt;
+  if (!materials.filesDigest.empty()) inputs["filesDigest"] = materials.filesDigest;
+  return inputs;
+}
+
+}  // namespace sw::reconcile

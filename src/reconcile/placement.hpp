@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "reconcile/world.hpp"
+
+namespace sw::reconcile {
+
+// The part of a pod's spec that keeps copies apart.
+Json placementOf(const World& world, const api::Member& member, const api::Placement& placement);
+
+// Sends a successor to its predecessor's zone, if that has a node to take it, so that the group stays balanced.
+void confineToPredecessorsZone(Json& podSpec, const World& world, const api::Member& member,
+                               const api::Placement& placement);
+
+// The member's value of the topologyZoneKey; empty if it has none.
+std::string zoneOf(const World& world, const std::string& member);
+
+// The field at fault, the numbers and the way out.
+std::string explainUnschedulable(const World& world, const api::Member& member, const Trouble& trouble);
+
+}  // namespace sw::reconcile

@@ -1,0 +1,113 @@
+#include "reconcile/plan.hpp"
+
+#include "base/crypto.hpp"
+#include "reconcile/manifests.hpp"
+#include "reconcile/names.hpp"
+#include "reconcile/steps.hpp"
+
+namespace sw::reconcile {
+
+Plan makePlan(const World& world, const Attempts& attempts) {
+  Plan plan(world, attempts);
+  // Nothing can be judged while a member is missing from the record, and so from the survey.
+  if (adoptMembers(plan)) return plan;
+  settleLedger(plan);
+  labelPods(plan);
+  const Plan onlyReporting = plan;
+
+  admitMembers(plan);
+  keepCredentials(plan);
+  keepServices(plan);
+  keepBudgets(plan);
+  keepNetworkPolicy(plan);
+  resizeGroups(plan);
+  retireMembers(plan);
+  rollMembers(plan);
+  handOverLeaders(plan);
+  world.findings->tend(plan);
+  keepVolumes(plan);
+  keepPods(plan);
+
+  if (world.cluster.spec.paused) {
+    if (plan.actions.size() > onlyReporting.actions.size() || plan.status != onlyReporting.status ||
+        !plan.waits.empty()) {
+      plan.waits = {"paused: nothing is changed until spec.paused is removed"};
+    }
+    plan.status = onlyReporting.status;
+    plan.actions = onlyReporting.actions;
+    plan.notices.clear();
+  }
+  report(plan);
+  return plan;
+}
+
+void Plan::act(Action action) {
+  if (const auto found = attempts_.find(action.name); found != attempts_.end()) {
+    const Attempt& last = found->second;
+    if (last.stall) stalls.push_back(*last.stall);
+    if (last.failure) waitFor(fmt::format("{} failed: {}", action.name, *last.failure));
+    if (world.now < last.notBefore) return deferred.push_back(std::move(action.name));
+  }
+  actions.push_back(std::move(action));
+}
+
+void Plan::request(std::string name, kube::Verb verb, const kube::Resource& resource, const std::string& object,
+                   Json body) {
+  act({.name = std::move(name),
+       .work = kube::Request{verb, {resource, world.cluster.ns, object}, std::move(body)},
+       .stallReason = fmt::format("{}Rejected", resource.kind),
+       .claimsName =
+           verb == kube::Verb::Create || (verb == kube::Verb::Apply && world.child(resource, object) == nullptr)});
+}
+
+void Plan::remove(const kube::Resource& resource, const Meta& object) {
+  if (object.deleting) return;
+  const Json options{{"preconditions", {{"uid", object.uid}}}};
+  act({.name = fmt::format("deleting {} {}", resource.kind, object.name),
+       .work = kube::Request{kube::Verb::Delete, {resource, object.ns, object.name}, options},
+       .cooldown = 500ms});
+}
+
+void Plan::keep(const kube::Resource& resource, const std::string& name, json::object body) {
+  const Child* present = world.child(resource, name);
+  if (present == nullptr && (resource == kube::secrets || resource == kube::configMaps)) mountsMissing = true;
+  // Others may add to the object, so it is written only when our own intent has changed.
+  const std::string intent = sha256Hex(world.materials.internalPassword + serialize(body)).substr(0, 16);
+  if (present != nullptr && present->intent == intent && present->controllerUid == world.cluster.uid) return;
+  Json object = manifest(world.cluster, resource, name, std::move(body), Lifetime::WithCluster);
+  json::object& metadata = object.at("metadata").as_object();
+  metadata["annotations"] = {{annotation::intent, intent}};
+  if (present != nullptr) metadata["uid"] = present->uid;
+  request(fmt::format("applying {} {}", resource.kind, name), kube::Verb::Apply, resource, name, std::move(object));
+}
+
+safety::Verdict Plan::disrupt(const safety::Disruption& disruption) {
+  safety::Verdict verdict = judge(world.survey, status.ledger, world.budget, disruption);
+  const Pod* pod = world.pod(disruption.member);
+  const std::string podUid = pod == nullptr ? "" : pod->uid;
+  if (const auto* allow = std::get_if<safety::Allow>(&verdict)) {
+    status.ledger.grant(disruption, podUid, world.now);
+    if (allow->downtime) {
+      notices.push_back(
+          {true, "Downtime", fmt::format("{} goes down although {}", disruption.member, *allow->downtime)});
+    }
+  } else if (const auto* handOver = std::get_if<safety::HandOver>(&verdict)) {
+    status.ledger.reserve(disruption, podUid, handOver->targets(), world.now);
+  }
+  return verdict;
+}
+
+void Plan::addMember(const Pool& pool, std::optional<int> shard, const std::string& replaces) {
+  api::NodeIndex& next = status.nextNodeIndexes[pool.name];
+  const api::NodeIndex index = std::exchange(next, api::NodeIndex{std::to_underlying(next) + 1});
+  const std::string name = memberName(world.cluster, pool.name, index);
+  if (!replaces.empty()) notices.push_back({false, "Replacing", fmt::format("{} is to replace {}", name, replaces)});
+  status.members.push_back({.name = name,
+                            .pool = pool.name,
+                            .index = index,
+                            .shard = shard,
+                            .ephemeral = pool.storage.ephemeral,
+                            .replaces = replaces});
+}
+
+}  // namespace sw::reconcile

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "reconcile/world.hpp"
+
+namespace sw::reconcile {
+
+using EngineCall = std::function<Task<Result<>>()>;
+
+// One step. It is safe to repeat, and runs only after the plan's status has been stored.
+struct Action {
+  std::string name;  // As in "creating pod cache-valkey-n0". The same step has the same name in every plan.
+  std::variant<kube::Request, EngineCall> work;
+  std::string stallReason = "Rejected";  // Should it be rejected for good.
+  Duration cooldown{};                   // Its effect may take this long to show.
+  bool claimsName = false;               // It must not touch an object of that name that is someone else's.
+};
+
+struct Stall {
+  std::string reason;
+  std::string message;  // The member, the cause and the way out.
+};
+
+struct Notice {
+  bool warning = false;
+  std::string reason;
+  std::string message;
+};
+
+// How an action went when it last ran.
+struct Attempt {
+  std::optional<std::string> failure;
+  std::optional<Stall> stall;
+  Time notBefore;
+  Backoff backoff{100ms, 10s};
+};
+using Attempts = std::map<std::string, Attempt>;
+
+// What to write and do next. The steps in steps.hpp and the engine fill it in.
+class Plan {
+ public:
+  Plan(const World& world, const Attempts& attempts)
+      : world(world), status(world.cluster.status), attempts_(attempts) {}
+
+  void act(Action action);
+  void request(std::string name, kube::Verb verb, const kube::Resource& resource, const std::string& object, Json body);
+  void remove(const kube::Resource& resource, const Meta& object);
+
+  // Makes a child of the cluster match `body`, which holds all but its type and metadata.
+  void keep(const kube::Resource& resource, const std::string& name, json::object body);
+
+  // Says why the cluster is not Ready. The first reason is the one shown.
+  void waitFor(std::string what) { waits.push_back(std::move(what)); }
+  void stallOn(std::string reason, std::string message) { stalls.push_back({std::move(reason), std::move(message)}); }
+
+  // Asks the gate, and writes what it grants or reserves into the ledger.
+  safety::Verdict disrupt(const safety::Disruption& disruption);
+
+  // Records a new member, under an index that has never been used.
+  void addMember(const Pool& pool, std::optional<int> shard, const std::string& replaces = "");
+
+  const World& world;
+  api::Status status;
+  std::vector<Action> actions;
+  std::vector<std::string> deferred;  // Actions that are wanted, but not again so soon.
+  std::vector<Notice> notices;
+  std::vector<std::string> waits;
+  std::vector<Stall> stalls;
+  bool mountsMissing = false;  // Something that pods mount does not exist yet, or is not ours.
+
+ private:
+  const Attempts& attempts_;
+};
+
+// Pure: the same world and attempts give the same plan.
+Plan makePlan(const World& world, const Attempts& attempts);
+
+}  // namespace sw::reconcile

@@ -1,0 +1,79 @@
+#include "reconcile/progress.hpp"
+
+#include <algorithm>
+
+namespace sw::reconcile {
+
+bool isOutdated(const World& world, const api::Member& member) {
+  const Pod* pod = world.livePod(member.name);
+  // Without its materials the spec's inputs are not known.
+  if (pod == nullptr || world.materials.missing || !world.materials.login) return false;
+  const auto report = world.findings->members.find(member.name);
+  return pod->inputs != serialize(world.pool(member.pool).inputs) ||
+         (report != world.findings->members.end() && report->second.needsRestart);
+}
+
+bool hasWrongStorage(const World& world, const api::Member& member) {
+  const api::Storage& wanted = world.pool(member.pool).storage;
+  if (member.ephemeral != wanted.ephemeral) return true;
+  const Claim* claim = world.claim(member.name);
+  if (claim == nullptr) return false;
+  if (!wanted.storageClassName.empty() && claim->storageClass != wanted.storageClassName) return true;
+  const std::int64_t bytes = api::quantity(wanted.size);
+  return claim->bytes > bytes || (claim->bytes < bytes && !world.expandableClasses.contains(claim->storageClass));
+}
+
+bool hasLostVolume(const World& world, const api::Member& member) {
+  if (member.ephemeral) return false;
+  const Claim* claim = world.claim(member.name);
+  if (claim == nullptr) return member.admitted;
+  const Pod* pod = world.pod(member.name);
+  const bool homeless = pod != nullptr && pod->trouble && pod->trouble->kind == Trouble::Kind::Unschedulable &&
+                        pod->trouble->message.contains("affinity") && !claim->node.empty() && !world.node(claim->node);
+  return claim->deleting || homeless;
+}
+
+bool isCurrent(const World& world, const api::Member& member) {
+  return world.livePod(member.name) && !isOutdated(world, member) && !hasWrongStorage(world, member);
+}
+
+bool isProven(const World& world, const Pool& pool) {
+  return !world.materials.missing && std::ranges::any_of(world.cluster.status.members, [&](const api::Member& member) {
+    return member.pool == pool.name && isCurrent(world, member) && world.survey.healthy(member.name);
+  });
+}
+
+std::optional<std::string> fallbackInputs(const World& world, const Pool& pool) {
+  if (isProven(world, pool)) return std::nullopt;
+  for (const api::Member& member : world.cluster.status.members) {
+    if (member.pool == pool.name && world.survey.healthy(member.name)) return world.pod(member.name)->inputs;
+  }
+  return std::nullopt;
+}
+
+const api::Member* successorOf(const api::Status& status, const api::Member& member) {
+  const auto found = std::ranges::find_if(
+      status.members, [&](const api::Member& other) { return other.replaces == member.name && !other.leaving; });
+  return found == status.members.end() ? nullptr : &*found;
+}
+
+bool isSuperseded(const World& world, const api::Status& status, const api::Member& member) {
+  const api::Cluster& cluster = world.cluster;
+  if (hasLostVolume(world, member) || std::ranges::count(cluster.toReplace, member.name) > 0 ||
+      std::ranges::count(cluster.lossAccepted, member.name) > 0) {
+    return true;
+  }
+  if (member.displaced && (member.ephemeral || !cluster.spec.allowDowntime)) return true;
+  // A roll chooses when to begin, by adding the successor. Undoing the edit keeps the member.
+  return successorOf(status, member) && (isOutdated(world, member) || hasWrongStorage(world, member));
+}
+
+std::vector<api::Member> groupOf(const api::Status& status, const std::string& pool, std::optional<int> shard) {
+  std::vector<api::Member> group;
+  for (const api::Member& member : status.members) {
+    if (member.pool == pool && member.shard == shard && !member.leaving) group.push_back(member);
+  }
+  return group;
+}
+
+}  // namespace sw::reconcile

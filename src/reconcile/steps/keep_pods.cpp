@@ -1,0 +1,45 @@
+#include "reconcile/manifests.hpp"
+#include "reconcile/progress.hpp"
+#include "reconcile/steps.hpp"
+
+namespace sw::reconcile {
+namespace {
+
+// Until a canary has proven the spec, a member that goes down for another reason comes back as its peers run.
+std::optional<Json> inputsFor(const Plan& plan, const api::Member& member) {
+  const World& world = plan.world;
+  const Pool& pool = world.pool(member.pool);
+  const safety::Entry* entry = plan.status.ledger.find(member.name);
+  const bool rolled = entry != nullptr && entry->cause == safety::Cause::Roll;
+  const bool usable = !world.materials.missing && world.materials.login;
+  if (usable && (rolled || !member.admitted)) return pool.inputs;
+  if (const auto fallback = fallbackInputs(world, pool)) {
+    if (Result<Json> inputs = parseJson(*fallback)) return *std::move(inputs);
+  }
+  return usable ? std::optional(pool.inputs) : std::nullopt;
+}
+
+void create(Plan& plan, const api::Member& member) {
+  const Claim* claim = plan.world.claim(member.name);
+  if (plan.mountsMissing || (!member.ephemeral && (claim == nullptr || claim->deleting))) return;
+  if (const std::optional<Json> inputs = inputsFor(plan, member)) {
+    plan.request("creating Pod " + member.name, kube::Verb::Create, kube::pods, member.name,
+                 podManifest(plan.world, plan.status, member, *inputs));
+  }
+}
+
+}  // namespace
+
+void keepPods(Plan& plan) {
+  for (const api::Member& member : plan.status.members) {
+    if (member.leaving) continue;
+    const Pod* pod = plan.world.pod(member.name);
+    if (pod == nullptr) {
+      create(plan, member);
+    } else if (pod->finished) {
+      plan.remove(kube::pods, *pod);
+    }
+  }
+}
+
+}  // namespace sw::reconcile

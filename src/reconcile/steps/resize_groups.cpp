@@ -1,0 +1,106 @@
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "reconcile/names.hpp"
+#include "reconcile/placement.hpp"
+#include "reconcile/progress.hpp"
+#include "reconcile/steps.hpp"
+
+namespace sw::reconcile {
+namespace {
+
+// An autoscaler gets this long to find room for a successor before its predecessor makes room.
+constexpr Duration patience = 10s;
+
+// The point of no return is a grant from the gate.
+void askToRetire(Plan& plan, const api::Member& member) {
+  const safety::Verdict verdict = plan.disrupt({member.name, safety::Cause::Retire});
+  if (std::holds_alternative<safety::Allow>(verdict)) {
+    plan.status.member(member.name)->leaving = true;
+    plan.notices.push_back({false, "Retiring", member.name + " is being retired"});
+    return;
+  }
+  const auto* refusal = std::get_if<safety::Refuse>(&verdict);
+  const bool lastCopy = refusal != nullptr && refusal->rule == safety::Refuse::Rule::LastCopy;
+  if (lastCopy && hasLostVolume(plan.world, member) && !plan.world.survey.healthy(member.name)) {
+    return plan.waitFor(fmt::format("{} has lost its volume, and {}", member.name, explain(verdict)));
+  }
+  plan.waitFor(fmt::format("retiring {}: {}", member.name, explain(verdict)));
+}
+
+bool lacksRoom(const World& world, const api::Member& successor) {
+  const Pod* pod = world.livePod(successor.name);
+  return pod != nullptr && pod->trouble && pod->trouble->kind == Trouble::Kind::Unschedulable &&
+         world.now - pod->trouble->since >= patience && !pod->trouble->message.contains("PersistentVolumeClaim");
+}
+
+// It goes once its successor is in sync, or sooner if it is of no use or is in the successor's way.
+void retireSuperseded(Plan& plan, const api::Member& member) {
+  const World& world = plan.world;
+  const api::Member* successor = successorOf(plan.status, member);
+  const Node* node = world.nodeOf(member.name);
+  const bool useless = world.isStuck(member.name) || (hasLostVolume(world, member) && !world.livePod(member.name));
+  const bool inTheWay = successor != nullptr && lacksRoom(world, *successor) && node != nullptr && !node->leaving;
+  // A member given up for lost stays on record until its successor has taken its place: it is the licence for that.
+  const bool licence = std::ranges::count(world.cluster.lossAccepted, member.name) > 0;
+  if (successor == nullptr || world.survey.healthy(successor->name) || !member.admitted ||
+      ((useless || inTheWay) && !licence)) {
+    askToRetire(plan, member);
+  } else {
+    plan.waitFor(fmt::format("replacing {} with {}", member.name, successor->name));
+  }
+}
+
+// Takes the member that is missed least out of the group.
+api::Member takeSpare(const Plan& plan, std::vector<api::Member>& group) {
+  const World& world = plan.world;
+  const auto dispensability = [&](const api::Member& member) {
+    const safety::Entry* entry = plan.status.ledger.find(member.name);
+    const auto crowd = std::ranges::count_if(
+        group, [&](const api::Member& other) { return zoneOf(world, other.name) == zoneOf(world, member.name); });
+    return std::tuple(entry != nullptr && entry->cause == safety::Cause::Retire, !world.survey.healthy(member.name),
+                      !isCurrent(world, member), crowd, !world.survey.leads(member.name), member.index);
+  };
+  const auto spare = std::ranges::max_element(group, {}, dispensability);
+  api::Member taken = std::move(*spare);
+  group.erase(spare);
+  return taken;
+}
+
+void resize(Plan& plan, const Pool& pool, std::optional<int> shard) {
+  std::vector<api::Member> staying;
+  std::vector<api::Member> superseded;
+  for (api::Member& member : groupOf(plan.status, pool.name, shard)) {
+    (isSuperseded(plan.world, plan.status, member) ? superseded : staying).push_back(std::move(member));
+  }
+  auto lacking = pool.copies - std::ssize(staying);
+  for (const api::Member& member : superseded) {
+    if (successorOf(plan.status, member) == nullptr && lacking-- > 0) plan.addMember(pool, shard, member.name);
+  }
+  while (lacking-- > 0) plan.addMember(pool, shard);
+
+  for (const api::Member& member : superseded) retireSuperseded(plan, member);
+  while (std::ssize(staying) > pool.copies) askToRetire(plan, takeSpare(plan, staying));
+}
+
+// The engine moves the data off a shard that is not wanted. Until it has, the shard keeps all of its copies.
+void dissolve(Plan& plan, const api::Member& member) {
+  if (plan.world.survey.shardsOn(member.name).empty()) return askToRetire(plan, member);
+  plan.waitFor(fmt::format("moving the data off shard {}", *member.shard));
+}
+
+}  // namespace
+
+void resizeGroups(Plan& plan) {
+  const World& world = plan.world;
+  for (const Pool& pool : world.pools) {
+    if (!pool.shards) resize(plan, pool, std::nullopt);
+    for (int shard = 0; shard < pool.shards.value_or(0); ++shard) resize(plan, pool, shard);
+  }
+  for (const api::Member& member : world.cluster.status.members) {
+    if (!member.leaving && !world.wantsShardOf(member)) dissolve(plan, member);
+  }
+}
+
+}  // namespace sw::reconcile

@@ -1,0 +1,95 @@
+#include "reconcile/world.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace sw::reconcile {
+namespace {
+
+template <class Map>
+const typename Map::mapped_type* lookUp(const Map& map, const typename Map::key_type& key) {
+  const auto found = map.find(key);
+  return found == map.end() ? nullptr : &found->second;
+}
+
+safety::Limit limitOf(const api::DisruptionBudget& budget) {
+  const std::optional<api::Scalar>& set = budget.minAvailable ? budget.minAvailable : budget.maxUnavailable;
+  if (!set) return {};
+  return {.kind = budget.minAvailable ? safety::Limit::Kind::MinAvailable : safety::Limit::Kind::MaxUnavailable,
+          .amount = static_cast<int>(toInteger(set->text.substr(0, set->text.find('%'))).value_or(0)),
+          .percent = set->text.ends_with('%')};
+}
+
+}  // namespace
+
+const Pod* World::pod(const std::string& member) const { return lookUp(pods, member); }
+const Claim* World::claim(const std::string& member) const { return lookUp(claims, member); }
+const Node* World::node(const std::string& name) const { return lookUp(*nodes, name); }
+
+const Pod* World::livePod(const std::string& member) const {
+  const Pod* found = pod(member);
+  // A pod of an earlier resource of this name is about to be collected.
+  const bool ours = found != nullptr && (found->controllerUid.empty() || found->controllerUid == cluster.uid);
+  return ours && !found->deleting && !found->finished ? found : nullptr;
+}
+
+const Child* World::child(const kube::Resource& resource, const std::string& name) const {
+  return lookUp(children, {resource, cluster.ns, name});
+}
+
+const Node* World::nodeOf(const std::string& member) const {
+  const Pod* found = pod(member);
+  return found == nullptr ? nullptr : node(found->node);
+}
+
+const Pool& World::pool(const std::string& name) const {
+  return pools.at(static_cast<std::size_t>(std::ranges::find(pools, name, &Pool::name) - pools.begin()));
+}
+
+bool World::wantsShardOf(const api::Member& member) const {
+  return member.shard.value_or(0) < pool(member.pool).shards.value_or(1);
+}
+
+bool World::isExpendable(const api::Member& member) const {
+  return (member.ephemeral && pool(member.pool).storage.disposable) ||
+         std::ranges::count(cluster.lossAccepted, member.name) > 0;
+}
+
+bool World::isStuck(const std::string& member) const {
+  const Pod* found = pod(member);
+  const Node* host = nodeOf(member);
+  return found != nullptr && (found->trouble || (host != nullptr && !host->ready));
+}
+
+safety::Survey surveyOf(const World& world) {
+  const api::Status& status = world.cluster.status;
+  safety::Survey survey{{}, world.findings->shards, world.findings->quorums, status.ledger.epoch};
+  for (const api::Member& member : status.members) {
+    const Pod* pod = world.livePod(member.name);
+    const Node* node = world.nodeOf(member.name);
+    const auto present = pod != nullptr && pod->ready ? safety::Presence::Ready : safety::Presence::Unready;
+    survey.members[member.name] = {.pool = member.pool,
+                                   .sighting = world.findings->members.at(member.name).sighting,
+                                   .presence = pod == nullptr ? safety::Presence::Gone : present,
+                                   .durable = !member.ephemeral,
+                                   .admitted = member.admitted,
+                                   .expendable = world.isExpendable(member),
+                                   .nodeLeaving = node != nullptr && node->leaving};
+  }
+  return survey;
+}
+
+safety::Budget budgetOf(const World& world) {
+  using Mode = api::DisruptionBudget::Mode;
+  const api::Spec& spec = world.cluster.spec;
+  const Mode mode = spec.podDisruptionBudget.mode;
+  return {.scope = mode == Mode::Cluster ? safety::Budget::Scope::Pool : safety::Budget::Scope::Shard,
+          .limit = limitOf(spec.podDisruptionBudget),
+          .pool = world.pools.front().name,
+          .poolSize = world.pools.front().size(),
+          .bindsEvictions = mode != Mode::Disabled,
+          .allowDowntime = spec.allowDowntime};
+}
+
+}  // namespace sw::reconcile

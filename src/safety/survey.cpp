@@ -1,0 +1,43 @@
+#include "safety/survey.hpp"
+
+#include <algorithm>
+
+namespace sw::safety {
+
+const Copy* Shard::copyOn(const MemberName& member) const {
+  const auto found = std::ranges::find(copies, member, &Copy::member);
+  return found == copies.end() ? nullptr : &*found;
+}
+
+const Copy* Shard::leader() const {
+  const auto found = std::ranges::find_if(copies, &Copy::leader);
+  return found == copies.end() ? nullptr : &*found;
+}
+
+std::vector<const Shard*> Survey::shardsOn(const MemberName& member) const {
+  std::vector<const Shard*> held;
+  for (const Shard& shard : shards) {
+    if (shard.copyOn(member) != nullptr) held.push_back(&shard);
+  }
+  return held;
+}
+
+bool Survey::leads(const MemberName& member) const {
+  return std::ranges::any_of(shardsOn(member), [&](const Shard* shard) { return shard->copyOn(member)->leader; });
+}
+
+std::optional<std::string> Survey::ailment(const MemberName& name) const {
+  const auto found = members.find(name);
+  if (found == members.end()) return name + " is not a member";
+  const Member& member = found->second;
+  if (const auto* unknown = std::get_if<Unknown>(&member.sighting)) return name + " " + unknown->why;
+  for (const Shard& shard : shards) {
+    const Copy* copy = shard.copyOn(name);
+    if (copy != nullptr && copy->sync != Sync::InSync) return name + " " + copy->note;
+  }
+  if (!std::get<Known>(member.sighting).joined) return name + " is still joining";
+  if (member.presence != Presence::Ready) return name + " is not ready";
+  return std::nullopt;
+}
+
+}  // namespace sw::safety
