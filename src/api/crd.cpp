@@ -49,7 +49,7 @@ json::array columns(const Definition& definition) {
 
 }  // namespace
 
-Json customResourceDefinition(const Definition& definition) {
+Json customResourceDefinition(std::string_view kind, std::string_view plural, const Definition& definition) {
   const auto groupAndVersion = split(apiVersion, "/");
   const json::object scale{{"specReplicasPath", fmt::format(".spec.{}", definition.scaleField)},
                            {"statusReplicasPath", ".status.size"},
@@ -65,14 +65,14 @@ Json customResourceDefinition(const Definition& definition) {
                           {"argocd.argoproj.io/sync-options", "Prune=false,Delete=false"}};
   return {{"apiVersion", "apiextensions.k8s.io/v1"},
           {"kind", "CustomResourceDefinition"},
-          {"metadata", {{"name", fmt::format("{}.{}", definition.plural, groupAndVersion[0])}, {"annotations", keep}}},
+          {"metadata", {{"name", fmt::format("{}.{}", plural, groupAndVersion[0])}, {"annotations", keep}}},
           {"spec",
            {{"group", groupAndVersion[0]},
             {"scope", "Namespaced"},
             {"names",
-             {{"kind", definition.kind},
-              {"plural", definition.plural},
-              {"singular", lowerCase(definition.kind)},
+             {{"kind", kind},
+              {"plural", plural},
+              {"singular", lowerCase(kind)},
               {"categories", json::array{"shardwarden"}}}},
             {"versions", json::array{version}}}}};
 }

@@ -9,8 +9,6 @@ namespace sw::api {
 
 // What sets one kind's CustomResourceDefinition apart from the others'.
 struct Definition {
-  std::string_view kind;
-  std::string_view plural;
   std::string_view description;
   json::object ownSpec;  // The schema of the fields beyond those that every kind has.
   std::string_view scaleField;
@@ -18,6 +16,6 @@ struct Definition {
   std::vector<Rule> rules;                    // Over the whole resource.
 };
 
-Json customResourceDefinition(const Definition& definition);
+Json customResourceDefinition(std::string_view kind, std::string_view plural, const Definition& definition);
 
 }  // namespace sw::api

@@ -55,13 +55,10 @@ const std::vector<std::string_view>& names<DisruptionBudget::Mode>() {
 template <>
 const Shape<Storage>& shape() {
   static const Shape<Storage> storage{
-      {{"size",
-        &Storage::size,
+      {{"size", &Storage::size,
         "The size of each member's volume; 10Gi if unset. Volumes grow in place where their class can expand. Any "
         "other change replaces the members, data first.",
-        {.keywords = {{"maxLength", 32}},
-         .rules = {{"isQuantity(self) && quantity(self).isGreaterThan(quantity('0'))",
-                    "must be a quantity above zero, such as 10Gi"}}}},
+        volumeSize()},
        {"storageClassName", &Storage::storageClassName,
         "The volumes' class. A change replaces the members, data first. If unset, new volumes take the default class "
         "and existing ones stay.",
@@ -220,6 +217,12 @@ const Shape<Spec>& shape() {
       {{"has(self.tls) == has(oldSelf.tls)",
         "tls cannot be turned on or off later, since members with and without it cannot replicate"}}};
   return spec;
+}
+
+Terms volumeSize() {
+  return {.keywords = {{"maxLength", 32}},
+          .rules = {{"isQuantity(self) && quantity(self).isGreaterThan(quantity('0'))",
+                     "must be a quantity above zero, such as 10Gi"}}};
 }
 
 Rule minAvailableFits(const std::string& copies, const std::string& members) {

@@ -91,6 +91,8 @@ const Shape<Resources>& shape();
 template <>
 const Shape<Spec>& shape();
 
+Terms volumeSize();
+
 // A rule for a spec: `minAvailable` fits a shard of `copies` and a data pool of `members`, both CEL expressions.
 Rule minAvailableFits(const std::string& copies, const std::string& members);
 

@@ -87,7 +87,8 @@ class Hearing {
       if (mayGoWithoutCopying() || (!shard->replicable && !destroys_)) needed = std::min(needed, shard->wanted - 1);
       if (serving == 0 && needed == 0) downtime_ = fmt::format("shard {} has no other copy", shard->name);
       if (serving >= needed) continue;
-      if (shard->replicable && needed >= shard->wanted && std::ssize(shard->copies) <= shard->wanted) {
+      const bool hasSource = serving > 0 || shard->copyOn(name_)->sync == Sync::InSync;
+      if (shard->replicable && hasSource && needed >= shard->wanted && std::ssize(shard->copies) <= shard->wanted) {
         return AddCopy{serving == 0 ? fmt::format("{} holds the only copy of shard {}", name_, shard->name)
                                     : fmt::format("shard {} has no room in its budget", shard->name)};
       }
@@ -158,7 +159,20 @@ class Hearing {
       return Refuse{Rule::NoSuccessor, fmt::format("shard {} cannot change leader: {}", shard->name, why),
                     heir->member};
     }
-    return handOver.transfers.empty() ? Ruling{} : handOver;
+    if (handOver.transfers.empty()) return {};
+    return arbitersAreAtHand().value_or(handOver);
+  }
+
+  // One that has been let go, and is still running, may be the one to carry the handover out.
+  Ruling arbitersAreAtHand() const {
+    for (const Quorum& quorum : survey_.quorums) {
+      const auto aboutToGo = [&](const MemberName& voter) { return ledger_.find(voter) && survey_.healthy(voter); };
+      if (quorum.kind == Quorum::Kind::Arbiters &&
+          (othersUp(quorum.voters) < quorum.majority() || std::ranges::any_of(quorum.voters, aboutToGo))) {
+        return refusal(Rule::Quorum, fmt::format("{} cannot move leadership now", quorum.name), quorum.voters);
+      }
+    }
+    return {};
   }
 
   // A reserved target stays the choice even when it has become unfit: its promotion may still be under way.

@@ -1,0 +1,62 @@
+#include "engines/valkey/caller.hpp"
+
+#include "engines/valkey/pod.hpp"
+#include "reconcile/names.hpp"
+
+namespace sw::valkey {
+namespace {
+
+constexpr Duration callTimeout = 1s;
+
+}  // namespace
+
+Task<Result<std::vector<Reply>>> Caller::ask(std::string member, std::vector<Command> commands) const {
+  const reconcile::Pod* pod = world_->livePod(member);
+  if (pod == nullptr) co_return fail(world_->pod(member) == nullptr ? "has no pod" : "is stopping");
+  if (pod->ip.empty()) co_return fail("is not running yet");
+  net::RespServer server{pod->ip,
+                         static_cast<std::uint16_t>(pod->seat.pool == sentinelPool ? sentinelPort : serverPort),
+                         "shardwarden", world_->materials.internalPassword, world_->materials.tls};
+  if (server.tls) server.tls->serverName = reconcile::memberHost(world_->cluster, member);
+  auto replies = co_await resp_->send(std::move(server), std::move(commands), callTimeout);
+  if (!replies) {
+    const Error& error = replies.error();
+    co_return fail("does not answer: " + error.message,
+                   error.kind == Error::Kind::Refused ? error.kind : Error::Kind::Other);
+  }
+  co_return replies;
+}
+
+Task<Result<>> Caller::tell(std::string member, std::vector<Command> commands, Error::Kind kind) const {
+  const auto replies = co_await ask(member, std::move(commands));
+  if (!replies) co_return fail(fmt::format("{} {}", member, replies.error().message));
+  for (const Reply& reply : *replies) {
+    if (reply.kind != Reply::Kind::Error) continue;
+    // An error may quote the command.
+    const bool quotesSecret = reply.text.contains(world_->materials.internalPassword.substr(0, 8));
+    co_return fail(quotesSecret ? "the server refused a command" : reply.text,
+                   reply.text.starts_with("ERR") ? kind : Error::Kind::Other);
+  }
+  co_return {};
+}
+
+Task<Result<>> Caller::await(std::string member, Command command, std::function<bool(const Reply&)> holds,
+                             Duration limit, std::string otherwise) const {
+  const Duration deadline = clock_->monotonic() + limit;
+  for (Backoff pause{2ms, 50ms}; clock_->monotonic() < deadline;) {
+    const auto replies = co_await ask(member, {command});
+    if (replies && holds(replies->front())) co_return {};
+    co_await clock_->sleep(pause.next());
+  }
+  co_return fail(std::move(otherwise));
+}
+
+reconcile::Action Caller::order(std::string name, std::string member, std::vector<Command> commands,
+                                Duration cooldown) const {
+  return {
+      .name = std::move(name),
+      .work = [*this, member = std::move(member), commands = std::move(commands)] { return tell(member, commands); },
+      .cooldown = cooldown};
+}
+
+}  // namespace sw::valkey

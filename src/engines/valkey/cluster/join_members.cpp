@@ -1,0 +1,75 @@
+#include <algorithm>
+
+#include "engines/valkey/cluster/findings.hpp"
+#include "engines/valkey/pod.hpp"
+#include "engines/valkey/users.hpp"
+#include "reconcile/names.hpp"
+
+namespace sw::valkey {
+namespace {
+
+bool knowsAddress(const ClusterNode& node, const ClusterNode& other) {
+  const Peer* peer = node.peer(other.self().id);
+  return peer != nullptr && peer->ip == other.ip;
+}
+
+bool isMeeting(const ClusterNode& node, const ClusterNode& other) {
+  return std::ranges::any_of(node.peers, [&](const Peer& peer) { return peer.handshake && peer.ip == other.ip; });
+}
+
+// Gossip would take half a minute to mend changed addresses, so each pair is introduced. A MEET with another cluster's
+// server would merge the two: these addresses have all just answered to this cluster's password, under the right name.
+void introduce(reconcile::Plan& plan, const Caller& caller, const ClusterNode& node,
+               const std::vector<const ClusterNode*>& active) {
+  std::vector<Command> meetings;
+  for (const ClusterNode* other : active) {
+    if (node.reaches(*other)) continue;
+    plan.waitFor(fmt::format("{} does not reach {} yet", node.name(), other->name()));
+    const bool othersTurn = other < &node && !knowsAddress(*other, node);
+    if (knowsAddress(node, *other) || isMeeting(node, *other) || isMeeting(*other, node) || othersTurn) continue;
+    meetings.push_back({"CLUSTER", "MEET", other->ip, std::to_string(serverPort)});
+  }
+  if (!meetings.empty())
+    plan.act(caller.order(fmt::format("introducing {} to its peers", node.name()), node.name(), std::move(meetings)));
+}
+
+// Valkey refuses this on a primary that has slots or keys, so it cannot wipe one.
+void follow(reconcile::Plan& plan, const Caller& caller, const ClusterNode& node, const ClusterNode& head) {
+  const Peer* known = node.peer(head.self().id);
+  if (node.self().primaryId == head.self().id || !node.self().slots.empty() || known == nullptr ||
+      !known->primaryId.empty())
+    return;
+  if (node.isPrimary() && node.facts.keys() > 0) {
+    return plan.stallOn("StrayData",
+                        fmt::format("{0} has keys but no slots, and would lose them by joining. Annotate this "
+                                    "resource with shardwarden.io/replace={0} to give them up",
+                                    node.name()));
+  }
+  plan.act(caller.order(fmt::format("making {} a replica of {}", node.name(), head.name()), node.name(),
+                        {{"CLUSTER", "REPLICATE", head.self().id}}));
+}
+
+}  // namespace
+
+void joinMembers(reconcile::Plan& plan, const Caller& caller, const Topology& topology) {
+  std::vector<const ClusterNode*> active;
+  for (const ClusterNode& node : topology.nodes) {
+    if (isActive(plan, node)) active.push_back(&node);
+  }
+  for (const ClusterNode* node : active) {
+    const ShardLayout& shard = topology.shardOf(*node);
+    // While a shard's replicas look for a lost primary, a blank server at its address must not feed them.
+    const bool mayFeed = shard.head != nullptr || !node->isPrimary();
+    if (mayFeed && !isEnabled("replication", node->users)) {
+      plan.act(caller.order("opening replication on " + node->name(), node->name(),
+                            {{"ACL", "SETUSER", "replication", "on"}}));
+    }
+    if (countOf(topology.unowned) == slotCount) continue;
+    introduce(plan, caller, *node, active);
+    const bool spent = shard.index >= topology.wantedShards && !shard.owner;
+    if (shard.head != nullptr && shard.head != node && !spent && isActive(plan, *shard.head))
+      follow(plan, caller, *node, *shard.head);
+  }
+}
+
+}  // namespace sw::valkey
