@@ -72,7 +72,8 @@ void Plan::keep(const kube::Resource& resource, const std::string& name, json::o
   const Child* present = world.child(resource, name);
   if (present == nullptr && (resource == kube::secrets || resource == kube::configMaps)) mountsMissing = true;
   // Others may add to the object, so it is written only when our own intent has changed.
-  const std::string intent = sha256Hex(world.materials.internalPassword + serialize(body)).substr(0, 16);
+  const std::string salt = resource == kube::secrets ? world.materials.internalPassword : "";
+  const std::string intent = sha256Hex(salt + serialize(body)).substr(0, 16);
   if (present != nullptr && present->intent == intent && present->controllerUid == world.cluster.uid) return;
   Json object = manifest(world.cluster, resource, name, std::move(body), Lifetime::WithCluster);
   json::object& metadata = object.at("metadata").as_object();
