@@ -49,6 +49,7 @@ struct MemberReport {
   std::optional<std::string> role;  // Nothing if there is no news of it.
   bool needsRestart = false;        // A setting that cannot change live has changed.
   bool remembered = true;           // Its peers still list it.
+  std::optional<bool> fenced;       // No new data can reach it. Set only where the engine places shards freely.
 };
 
 // What one survey found, and what the engine would do about it.

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -72,7 +73,8 @@ class Plan {
   std::vector<Notice> notices;
   std::vector<std::string> waits;
   std::vector<Stall> stalls;
-  bool mountsMissing = false;  // Something that pods mount does not exist yet, or is not ours.
+  std::set<std::string> unwanted;  // Members that are to retire. The engine fences them and copies their data off.
+  bool mountsMissing = false;      // Something that pods mount does not exist yet, or is not ours.
 
  private:
   const Attempts& attempts_;

@@ -13,8 +13,27 @@ namespace {
 // An autoscaler gets this long to find room for a successor before its predecessor makes room.
 constexpr Duration patience = 10s;
 
+std::optional<bool> fenceOf(const World& world, const api::Member& member) {
+  const auto report = world.findings->members.find(member.name);
+  return report == world.findings->members.end() ? std::nullopt : report->second.fenced;
+}
+
+// Where the engine places shards freely, a member that is proven empty stays so only behind a fence.
+bool awaitsEvacuation(const World& world, const api::Member& member) {
+  const std::optional<bool> fenced = fenceOf(world, member);
+  if (!fenced || !member.admitted) return false;
+  const auto isNeeded = [&](const safety::Shard* shard) {
+    return std::ranges::count_if(shard->copies, [&](const safety::Copy& copy) {
+             return copy.member != member.name && copy.sync == safety::Sync::InSync;
+           }) < shard->wanted;
+  };
+  return !*fenced || (!world.isExpendable(member) && std::ranges::any_of(world.survey.shardsOn(member.name), isNeeded));
+}
+
 // The point of no return is a grant from the gate.
 void askToRetire(Plan& plan, const api::Member& member) {
+  plan.unwanted.insert(member.name);
+  if (awaitsEvacuation(plan.world, member)) return plan.waitFor("moving the data off " + member.name);
   const safety::Verdict verdict = plan.disrupt({member.name, safety::Cause::Retire});
   if (std::holds_alternative<safety::Allow>(verdict)) {
     plan.status.member(member.name)->leaving = true;
@@ -59,8 +78,9 @@ api::Member takeSpare(const Plan& plan, std::vector<api::Member>& group) {
     const safety::Entry* entry = plan.status.ledger.find(member.name);
     const auto crowd = std::ranges::count_if(
         group, [&](const api::Member& other) { return zoneOf(world, other.name) == zoneOf(world, member.name); });
-    return std::tuple(entry != nullptr && entry->cause == safety::Cause::Retire, !world.survey.healthy(member.name),
-                      !isCurrent(world, member), crowd, !world.survey.leads(member.name), member.index);
+    return std::tuple(entry != nullptr && entry->cause == safety::Cause::Retire, fenceOf(world, member),
+                      !world.survey.healthy(member.name), !isCurrent(world, member), crowd,
+                      !world.survey.leads(member.name), member.index);
   };
   const auto spare = std::ranges::max_element(group, {}, dispensability);
   api::Member taken = std::move(*spare);
