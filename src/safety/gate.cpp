@@ -28,10 +28,10 @@ class Hearing {
 
   Verdict verdict() {
     static constexpr std::array rules{
-        &Hearing::whatNeverJoinedMayGo,  &Hearing::unbudgetedRestartMayGo, &Hearing::handOverTargetStays,
-        &Hearing::destroyNeedsProof,     &Hearing::whatIsDownMayGo,        &Hearing::changesUnderWayEndFirst,
-        &Hearing::shardsKeepTheirCopies, &Hearing::poolKeepsItsBudget,     &Hearing::quorumsKeepTheirMajority,
-        &Hearing::leaderHandsOverFirst,
+        &Hearing::whatNeverJoinedMayGo,     &Hearing::unbudgetedRestartMayGo, &Hearing::handOverTargetStays,
+        &Hearing::destroyNeedsProof,        &Hearing::whatIsDownMayGo,        &Hearing::whatItHoldsMustBeKnown,
+        &Hearing::changesUnderWayEndFirst,  &Hearing::shardsKeepTheirCopies,  &Hearing::poolKeepsItsBudget,
+        &Hearing::quorumsKeepTheirMajority, &Hearing::leaderHandsOverFirst,
     };
     for (const auto rule : rules) {
       if (Ruling ruling = (this->*rule)()) return *std::move(ruling);
@@ -70,6 +70,13 @@ class Hearing {
 
   // This is how a corrected spec heals a crash-looping pod.
   Ruling whatIsDownMayGo() { return isDown() ? Allow{} : Ruling{}; }
+
+  // The rules below go by its copies and votes, and would find nothing to object to where those are not known.
+  Ruling whatItHoldsMustBeKnown() {
+    const auto* unknown = std::get_if<Unknown>(&member_.sighting);
+    if (unknown == nullptr || unknown->accountedFor) return {};
+    return Refuse{Rule::Unproven, fmt::format("what {} holds is not known: it {}", name_, unknown->why)};
+  }
 
   Ruling changesUnderWayEndFirst() {
     for (const Shard* shard : shards_) {
