@@ -207,7 +207,9 @@ class Hearing {
   // moment, that holds only while no other disruption counts on it.
   bool costsNothing(const std::vector<MemberName>& group) const {
     const auto listed = [&](const MemberName& member) { return ledger_.find(member) != nullptr; };
-    return !survey_.healthy(name_) && (listed(name_) || std::ranges::none_of(group, listed));
+    // One that is ready and merely out of our reach may well be serving.
+    const bool mayServe = member_.presence == Presence::Ready && std::holds_alternative<Unknown>(member_.sighting);
+    return !survey_.healthy(name_) && !mayServe && (listed(name_) || std::ranges::none_of(group, listed));
   }
 
   // Why a member cannot be counted on. The ledger overrules the survey.
