@@ -36,9 +36,13 @@ class Roll {
 
  private:
   bool isDue(const api::Member& member) const {
-    return !member.leaving && world_.wantsShardOf(member) && !isSuperseded(world_, plan_.status, member) &&
-           (isOutdated(world_, member) || hasWrongStorage(world_, member));
+    if (member.leaving) return false;
+    return awaitsCure(member) || (world_.wantsShardOf(member) && !isSuperseded(world_, plan_.status, member) &&
+                                  (isOutdated(world_, member) || hasWrongStorage(world_, member)));
   }
+
+  // It restarts in place even if it is to go, since its data cannot be copied off until it runs.
+  bool awaitsCure(const api::Member& member) const { return isFailing(member) && isOutdated(world_, member); }
 
   // The best canary comes first: one that is broken anyway, else a follower that can come back where it is.
   std::vector<api::Member> membersDue() const {
@@ -97,7 +101,7 @@ class Roll {
   void take(const api::Member& member) {
     const bool wouldLoseItsCopy =
         member.ephemeral && !world_.isExpendable(member) && world_.survey.healthy(member.name);
-    if (hasWrongStorage(world_, member) || wouldLoseItsCopy) return replace(member);
+    if (!awaitsCure(member) && (hasWrongStorage(world_, member) || wouldLoseItsCopy)) return replace(member);
     const safety::Verdict verdict = plan_.disrupt({member.name, safety::Cause::Roll});
     if (std::holds_alternative<safety::AddCopy>(verdict)) return replace(member);
     if (!std::holds_alternative<safety::Allow>(verdict)) return note(explain(verdict));
