@@ -18,10 +18,13 @@ bool indexIsMirrored(const Plan& plan, const api::Member& member) {
   });
 }
 
-bool isNeededAfterAll(const safety::Verdict& verdict) {
+bool isNeededAfterAll(const World& world, const safety::Verdict& verdict) {
   const auto* refusal = std::get_if<safety::Refuse>(&verdict);
-  return std::holds_alternative<safety::AddCopy>(verdict) ||
-         (refusal != nullptr && refusal->rule == safety::Refuse::Rule::LastCopy);
+  if (refusal == nullptr) return std::holds_alternative<safety::AddCopy>(verdict);
+  // Those that could vouch for it may be gone for good, and then only the member itself can tell what it holds.
+  const auto isLost = [&](const api::Member& other) { return !other.leaving && hasLostVolume(world, other); };
+  return refusal->rule == safety::Refuse::Rule::LastCopy ||
+         (refusal->rule == safety::Refuse::Rule::Unproven && std::ranges::any_of(world.cluster.status.members, isLost));
 }
 
 void strikeOff(Plan& plan, const std::string& name) {
@@ -45,7 +48,7 @@ void retire(Plan& plan, const api::Member& member) {
     return plan.waitFor(fmt::format("retiring {}: its pod is stopping", member.name));
 
   const safety::Verdict verdict = plan.disrupt({member.name, safety::Cause::Retire});
-  if (isNeededAfterAll(verdict) && (pod != nullptr || (hasVolume && !forgotten))) {
+  if (isNeededAfterAll(world, verdict) && (pod != nullptr || (hasVolume && !forgotten))) {
     plan.status.member(member.name)->leaving = false;
     plan.notices.push_back({true, "RetirementUndone", fmt::format("{} is kept: {}", member.name, explain(verdict))});
   }
