@@ -89,7 +89,7 @@ class Roll {
 
   // Leaders go last, so that each shard hands over once.
   bool isItsTurn(const api::Member& member) const {
-    if (!world_.survey.leads(member.name)) return true;
+    if (!world_.survey.leads(member.name) || isFailing(member)) return true;
     return std::ranges::none_of(world_.survey.shardsOn(member.name), [&](const safety::Shard* shard) {
       return std::ranges::any_of(shard->copies, [&](const safety::Copy& copy) {
         const api::Member* other = plan_.status.member(copy.member);
