@@ -83,6 +83,10 @@ Pod Pod::parse(const Json& object) {
   const auto isOwnClaim = [&](const Json& volume) {
     return at(volume, "persistentVolumeClaim", "claimName") == at(meta, "name");
   };
+  const auto hasRun = [](const Json& container) {
+    return number(container, "restartCount") > 0 || at(container, "state", "waiting").is_null() ||
+           !fields(container, "lastState").empty();
+  };
   return {Meta::parse(object),
           Seat::parse(object),
           text(meta, "labels", label::role),
@@ -93,6 +97,7 @@ Pod Pod::parse(const Json& object) {
           std::ranges::none_of(items(object, "spec", "volumes"), isOwnClaim),
           at(conditionOf(object, "Ready"), "status") == "True",
           phase == "Failed" || phase == "Succeeded",
+          std::ranges::any_of(items(object, "status", "containerStatuses"), hasRun),
           troubleOf(object)};
 }
 

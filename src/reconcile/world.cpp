@@ -21,6 +21,12 @@ safety::Limit limitOf(const api::DisruptionBudget& budget) {
           .percent = set->text.ends_with('%')};
 }
 
+// A pod that has been stuck from the start holds nothing that could go with it.
+bool neverRan(const Pod* pod, const safety::Sighting& sighting) {
+  const auto* unknown = std::get_if<safety::Unknown>(&sighting);
+  return pod != nullptr && pod->trouble && !pod->hasRun && unknown != nullptr && !unknown->seenByPeers;
+}
+
 }  // namespace
 
 const Pod* World::pod(const std::string& member) const { return lookUp(pods, member); }
@@ -69,10 +75,11 @@ safety::Survey surveyOf(const World& world) {
     const Pod* pod = world.livePod(member.name);
     const Node* node = world.nodeOf(member.name);
     const auto present = pod != nullptr && pod->ready ? safety::Presence::Ready : safety::Presence::Unready;
+    const safety::Sighting& sighting = world.findings->members.at(member.name).sighting;
     survey.members[member.name] = {.pool = member.pool,
-                                   .sighting = world.findings->members.at(member.name).sighting,
+                                   .sighting = sighting,
                                    .presence = pod == nullptr ? safety::Presence::Gone : present,
-                                   .durable = !member.ephemeral,
+                                   .durable = !member.ephemeral || neverRan(pod, sighting),
                                    .admitted = member.admitted,
                                    .expendable = world.isExpendable(member),
                                    .nodeLeaving = node != nullptr && node->leaving};
