@@ -85,7 +85,7 @@ def grow() -> list[str]:
 
 
 def include_stored(outcome: Outcome, stored: list[str], lost: list[str]) -> None:
-    outcome.acknowledged += len(stored)
+    outcome.keys += stored
     outcome.lost += lost
 
 

@@ -25,15 +25,7 @@ for node in nodes/*; do ip route add "10.244.${node##*-}.0/24" via "10.200.0.1${
 [[ -d /proc/sys/net/bridge ]] && echo 0 >/proc/sys/net/bridge/bridge-nf-call-iptables
 
 daemon etcd etcd --data-dir=etcd --unsafe-no-fsync
-daemon apiserver kube-apiserver --etcd-servers=http://127.0.0.1:2379 --advertise-address=10.200.0.1 \
-  --service-cluster-ip-range=10.96.0.0/16 --authorization-mode=Node,RBAC --client-ca-file=pki/ca.crt \
-  --tls-cert-file=pki/apiserver.crt --tls-private-key-file=pki/apiserver.key \
-  --kubelet-client-certificate=pki/apiserver.crt --kubelet-client-key=pki/apiserver.key \
-  --service-account-key-file=pki/sa.key --service-account-signing-key-file=pki/sa.key \
-  --service-account-issuer=https://kubernetes.default.svc.cluster.local \
-  --audit-policy-file=src/etc/audit.yaml --audit-log-path=log/audit.log \
-  --kubelet-preferred-address-types=InternalIP --enable-aggregator-routing
-wait_for "the API server" kubectl get --raw /readyz
+bash src/lib/apiserver.sh
 unthrottled=(--kube-api-qps=500 --kube-api-burst=1000)
 daemon controller-manager kube-controller-manager --kubeconfig="$KUBECONFIG" --leader-elect=false --secure-port=0 \
   --root-ca-file=pki/ca.crt --service-account-private-key-file=pki/sa.key \

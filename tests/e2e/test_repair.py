@@ -131,7 +131,7 @@ def test_a_member_whose_volume_is_lost_is_rebuilt_and_its_old_identity_forgotten
 
 
 @pytest.mark.long
-def test_losing_the_last_copy_stalls_and_nothing_is_deleted_or_started_empty(cluster, namespace):
+def test_losing_the_last_copy_stalls_and_nothing_starts_empty_until_the_loss_is_accepted(cluster, namespace):
     """E1"""
     cluster.create(shards=2, replicas=0)
     fill(cluster)
@@ -140,6 +140,7 @@ def test_losing_the_last_copy_stalls_and_nothing_is_deleted_or_started_empty(clu
 
     lose_volume(cluster, victim)
 
+    until("a blank successor runs", lambda: [pod.ready for pod in cluster.shard(1)] == [True])
     assert victim.name in cluster.wait_stalled("DataUnavailable")
     throughout(
         "no empty server takes over",
@@ -148,6 +149,11 @@ def test_losing_the_last_copy_stalls_and_nothing_is_deleted_or_started_empty(clu
     assert not namespace.is_gone(survivor)
     assert cluster.slots_of(cluster.server(survivor)) == slots
     assert cluster.server(survivor).dbsize() == stored
+
+    cluster.annotate("accept-data-loss", victim.name)
+    cluster.wait_ready()
+    assert cluster.server(survivor).dbsize() == stored
+    assert missing(cluster, fill(cluster)) == []
 
 
 def survives_power_loss(valkey):

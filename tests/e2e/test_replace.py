@@ -14,16 +14,28 @@ def evict_until_gone(valkey, pod):
     valkey.wait_replaced([pod])
 
 
-def test_an_ephemeral_primary_is_replaced_by_a_new_member_when_evicted(valkey, namespace):
+def test_an_ephemeral_primary_is_evicted_once_its_replica_has_it_all_and_is_filled_again(valkey, namespace):
     valkey.create_one_shard(storage={"ephemeral": True})
-    keys, primary, used = fill(valkey), valkey.primary(), valkey.indexes()
+    keys, primary = fill(valkey), valkey.primary()
 
     with promise_kept(valkey):
-        evict_until_gone(valkey, primary)
+        assert namespace.evict(primary).granted
+        valkey.wait_replaced([primary])
 
-    assert namespace.pod(primary.name) is None
-    assert len(valkey.pods()) == 2
-    assert max(valkey.indexes()) > max(used)
+    assert valkey.server(namespace.pod(primary.name)).dbsize() > len(keys)
+    assert missing(valkey, keys) == []
+
+
+def test_an_ephemeral_sole_copy_is_replaced_by_a_new_member_when_evicted(valkey, namespace):
+    valkey.create_one_shard(replicas=0, storage={"ephemeral": True})
+    keys, only, used = fill(valkey), valkey.primary(), valkey.indexes()
+
+    with promise_kept(valkey, budget=0):
+        assert "only copy" in namespace.evict(only).message
+        evict_until_gone(valkey, only)
+
+    assert len(valkey.pods()) == 1
+    assert min(valkey.indexes()) > max(used)
     assert missing(valkey, keys) == []
 
 

@@ -80,6 +80,7 @@ def test_a_held_roll_waits_while_evictions_go_on_and_then_keeps_to_max_parallel(
         (replica,) = cluster.replicas(0)
         assert namespace.evict(replica).granted
         namespace.successor(replica)
+        until("it is in sync again", lambda: not cluster.status.get("disruptions"))
         assert [pod.name for pod in old if namespace.is_gone(pod)] == [replica.name]
 
         cluster.annotate("hold-rollout", None)

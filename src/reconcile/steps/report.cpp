@@ -84,6 +84,16 @@ api::Condition condition(const World& world, std::string type, bool holds, std::
   return {std::move(type), std::move(status), std::move(reason), std::move(message), world.cluster.generation, since};
 }
 
+// What is being done, and the member that holds it up if the words do not name it already.
+std::string progress(const Plan& plan) {
+  const std::string& doing = plan.waits.front();
+  for (const api::Member& member : plan.status.members) {
+    const auto ailment = member.admitted && !member.leaving ? plan.world.survey.ailment(member.name) : std::nullopt;
+    if (ailment) return doing.contains(member.name + " ") ? doing : fmt::format("{}; {}", doing, *ailment);
+  }
+  return doing;
+}
+
 api::Condition readiness(Plan& plan) {
   const World& world = plan.world;
   const api::Condition* last = world.cluster.status.condition("Ready");
@@ -95,7 +105,7 @@ api::Condition readiness(Plan& plan) {
   if (!wasReady && !plan.deferred.empty()) plan.waitFor(plan.deferred.front());
   if (!plan.stalls.empty()) return condition(world, "Ready", false, "Stalled", plan.stalls.front().message);
   if (plan.waits.empty()) return condition(world, "Ready", true, "Ready", "all members are in sync");
-  return condition(world, "Ready", false, world.cluster.spec.paused ? "Paused" : "Progressing", plan.waits.front());
+  return condition(world, "Ready", false, world.cluster.spec.paused ? "Paused" : "Progressing", progress(plan));
 }
 
 }  // namespace

@@ -22,11 +22,15 @@ class Outcome:
     """Filled in when the load ends."""
 
     seconds: float = 0
-    acknowledged: int = 0
+    keys: list[str] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)
     stalls: dict[int, float] = field(default_factory=dict)
     violations: list[str] = field(default_factory=list)
     most_down: int = 0
+
+    @property
+    def acknowledged(self) -> int:
+        return len(self.keys)
 
     @property
     def longest_stall(self) -> float:
@@ -62,9 +66,8 @@ def under_load(servers: Servers, budget: int = 1, shards: list[int] | None = Non
             thread.stop()
         for thread in threads:
             thread.join()
-    keys = [key for recorder in recorders.values() for key in recorder.acknowledged]
-    outcome.acknowledged = len(keys)
-    outcome.lost = missing(servers, keys)
+    outcome.keys = [key for recorder in recorders.values() for key in recorder.acknowledged]
+    outcome.lost = missing(servers, outcome.keys)
     outcome.stalls = {shard: recorder.longest_stall for shard, recorder in recorders.items()}
     outcome.violations = sorted(monitor.violations)
     outcome.most_down = monitor.most_down

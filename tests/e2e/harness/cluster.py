@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Self
 
-from harness.kube import Object, condition
+from harness.kube import Object, condition, revision
 from harness.namespace import Namespace, Pod
 from harness.servers import VERSION, Servers
 from harness.wait import until
@@ -145,7 +145,3 @@ class Cluster(Servers):
             return stalled["message"] if matches else None
 
         return until(f"{self.name} is Stalled with {' or '.join(reasons)}", message, timeout)
-
-
-def revision(obj: Object) -> int:
-    return int(obj["metadata"]["resourceVersion"])

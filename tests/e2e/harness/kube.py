@@ -67,6 +67,10 @@ def name_of(obj: Object) -> str:
     return str(obj["metadata"]["name"])
 
 
+def revision(obj: Object) -> int:
+    return int(obj["metadata"]["resourceVersion"])
+
+
 def condition(obj: Object, kind: str) -> Object:
     """The condition of that type, or an empty one."""
     return next((c for c in obj.get("status", {}).get("conditions", []) if c["type"] == kind), {})
@@ -123,38 +127,46 @@ class Change(NamedTuple):
 
 
 class Watch:
-    """A live copy of a resource's objects, with every change that was seen."""
+    """A live copy of a resource's objects, with every change that was seen. It outlives the API server."""
 
     def __init__(self, resource: Resource) -> None:
         self.objects: dict[str, Object] = {}
         self.history: list[Change] = []
-        listing = _json("GET", resource.url)
-        for obj in listing["items"]:
-            self._record(obj, deleted=False)
-        query = f"watch=true&timeoutSeconds=7200&resourceVersion={listing['metadata']['resourceVersion']}"
-        self._stream = _connections().request("GET", f"{resource.url}?{query}", preload_content=False)
+        self._resource = resource
+        self._closing = threading.Event()
+        self._open()
         self._thread = threading.Thread(target=self._follow, daemon=True)
-        self._closing = False
         self._thread.start()
 
     def close(self) -> None:
-        self._closing = True
-        with suppress(OSError, RuntimeError, ValueError):  # the stream has ended already
-            self._stream.shutdown()
-        self._thread.join()
+        self._closing.set()
+        while self._thread.is_alive():
+            with suppress(OSError, RuntimeError, ValueError):  # the stream has ended already
+                self._stream.shutdown()
+            self._thread.join(0.1)
+
+    def _open(self) -> None:
+        listing = _json("GET", self._resource.url)
+        self.history += [Change(revision(obj), False, obj) for obj in listing["items"]]
+        self.objects = {name_of(obj): obj for obj in listing["items"]}
+        query = f"watch=true&timeoutSeconds=7200&resourceVersion={revision(listing)}"
+        self._stream = _connections().request("GET", f"{self._resource.url}?{query}", preload_content=False)
 
     def _follow(self) -> None:
-        try:
-            for line in self._stream:
-                event = json.loads(line)
-                self._record(event["object"], deleted=event["type"] == "DELETED")
-        except urllib3.exceptions.HTTPError:
-            if not self._closing:
-                raise
+        while True:
+            with suppress(urllib3.exceptions.HTTPError):
+                for line in self._stream:
+                    event = json.loads(line)
+                    if event.get("type", "ERROR") != "ERROR":
+                        self._record(event["object"], deleted=event["type"] == "DELETED")
+            if self._closing.wait(0.2):
+                return
+            with suppress(urllib3.exceptions.HTTPError, ApiError):
+                self._open()
 
     def _record(self, obj: Object, deleted: bool) -> None:
         objects = {**self.objects, name_of(obj): obj}  # a copy, so that readers need no lock
         if deleted:
             del objects[name_of(obj)]
-        self.history.append(Change(int(obj["metadata"]["resourceVersion"]), deleted, obj))
+        self.history.append(Change(revision(obj), deleted, obj))
         self.objects = objects

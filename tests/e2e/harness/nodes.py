@@ -34,6 +34,10 @@ def power_cut(node: str) -> Iterator[None]:
         subprocess.run([SANDBOX, "node", "on", node], check=True)
 
 
+def restart_api_server() -> None:
+    subprocess.run([SANDBOX, "restart-api"], check=True)
+
+
 def hand_out_next(node: str, address: str) -> None:
     """The node's next pod gets this free address, as it would by chance once the range wraps around."""
     addresses = sandbox_state() / "nodes" / node / "lib/cni/networks/pods"

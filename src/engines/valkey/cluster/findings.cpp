@@ -68,7 +68,7 @@ reconcile::MemberReport ClusterFindings::reportOn(const ClusterNode& node) const
   report.remembered = listed || !anyoneAnswers;
   if (!node.answers()) {
     report.sighting = safety::Unknown{node.silence->message, heard, topology_.unowned.empty()};
-    if (shard.owner && shard.owner->member != &node) report.role = "replica";
+    if (node.member.admitted && shard.owner && shard.owner->member != &node) report.role = "replica";
     return report;
   }
   const bool spent = shard.index >= topology_.wantedShards && !shard.owner;
