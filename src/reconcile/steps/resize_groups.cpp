@@ -76,11 +76,13 @@ api::Member takeSpare(const Plan& plan, std::vector<api::Member>& group) {
   const World& world = plan.world;
   const auto dispensability = [&](const api::Member& member) {
     const safety::Entry* entry = plan.status.ledger.find(member.name);
+    // One that is down for its roll is about to be the best of them.
+    const bool ailing = !world.survey.healthy(member.name) &&
+                        (entry == nullptr || entry->cause != safety::Cause::Roll || world.isStuck(member.name));
     const auto crowd = std::ranges::count_if(
         group, [&](const api::Member& other) { return zoneOf(world, other.name) == zoneOf(world, member.name); });
-    return std::tuple(entry != nullptr && entry->cause == safety::Cause::Retire, fenceOf(world, member),
-                      !world.survey.healthy(member.name), !isCurrent(world, member), crowd,
-                      !world.survey.leads(member.name), member.index);
+    return std::tuple(entry != nullptr && entry->cause == safety::Cause::Retire, fenceOf(world, member), ailing,
+                      !isCurrent(world, member), crowd, !world.survey.leads(member.name), member.index);
   };
   const auto spare = std::ranges::max_element(group, {}, dispensability);
   api::Member taken = std::move(*spare);

@@ -37,6 +37,7 @@ class Roll {
  private:
   bool isDue(const api::Member& member) const {
     if (member.leaving) return false;
+    if (plan_.unwanted.contains(member.name)) return awaitsCure(member);
     return awaitsCure(member) || (world_.wantsShardOf(member) && !isSuperseded(world_, plan_.status, member) &&
                                   (isOutdated(world_, member) || hasWrongStorage(world_, member)));
   }
