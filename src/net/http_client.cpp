@@ -25,14 +25,6 @@ Task<Result<>> readMore(Socket& socket, HttpParser& parser) {
   co_return parser.consume(socket.input());
 }
 
-// Leaves an unfinished line in `body`.
-Result<> deliverLines(std::string& body, const HttpsClient::LineHandler& onLine) {
-  for (std::size_t end = 0; (end = body.find('\n')) != std::string::npos; body.erase(0, end + 1)) {
-    if (auto handled = onLine(std::string_view(body).substr(0, end)); !handled) return handled;
-  }
-  return {};
-}
-
 }  // namespace
 
 class HttpsClient::Slot {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
 
@@ -21,8 +20,6 @@ struct HttpCall {
 // Talks HTTP/1.1 to one server. Any status counts as success, and nothing is ever sent twice.
 class HttpsClient {
  public:
-  using LineHandler = std::function<Result<>(std::string_view)>;
-
   static constexpr int maxConnections = 16;
 
   HttpsClient(Loop& loop, std::string host, std::uint16_t port, ClientTls tls);

@@ -66,6 +66,13 @@ std::unique_ptr<HttpParser> HttpParser::forResponse(std::uint64_t maxBody) {
   return std::make_unique<BeastParser<false>>(maxBody);
 }
 
+Result<> deliverLines(std::string& body, const LineHandler& onLine) {
+  for (std::size_t end = 0; (end = body.find('\n')) != std::string::npos; body.erase(0, end + 1)) {
+    if (auto handled = onLine(std::string_view(body).substr(0, end)); !handled) return handled;
+  }
+  return {};
+}
+
 std::string_view reasonPhrase(int status) { return http::obsolete_reason(http::int_to_status(status)); }
 
 }  // namespace sw::net

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -34,6 +35,11 @@ class HttpParser {
   // Filled in as far as it has arrived. The caller may take from the body at any time.
   HttpMessage message;
 };
+
+using LineHandler = std::function<Result<>(std::string_view)>;
+
+// Takes the finished lines out of `body`, until `onLine` fails.
+Result<> deliverLines(std::string& body, const LineHandler& onLine);
 
 std::string_view reasonPhrase(int status);
 
