@@ -173,7 +173,10 @@ class Hearing {
   // One that has been let go, and is still running, may be the one to carry the handover out.
   Ruling arbitersAreAtHand() const {
     for (const Quorum& quorum : survey_.quorums) {
-      const auto aboutToGo = [&](const MemberName& voter) { return ledger_.find(voter) && survey_.healthy(voter); };
+      const auto aboutToGo = [&](const MemberName& voter) {
+        const auto found = survey_.members.find(voter);
+        return ledger_.find(voter) && found != survey_.members.end() && found->second.presence == Presence::Ready;
+      };
       if (quorum.kind == Quorum::Kind::Arbiters &&
           (othersUp(quorum.voters) < quorum.majority() || std::ranges::any_of(quorum.voters, aboutToGo))) {
         return refusal(Rule::Quorum, fmt::format("{} cannot move leadership now", quorum.name), quorum.voters);
