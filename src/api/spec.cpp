@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
@@ -234,13 +235,15 @@ Rule minAvailableFits(const std::string& copies, const std::string& members) {
 
 std::int64_t quantity(const std::string& text) {
   char* end = nullptr;
-  const double amount = std::strtod(text.c_str(), &end);
+  const long double amount = std::strtold(text.c_str(), &end);
   const std::string_view suffix(end);
-  double scale = suffix == "m" ? 1e-3 : 1;
+  long double scale = suffix == "m" ? 1e-3L : 1;
   if (const auto power = std::string_view("KMGTPE").find(suffix == "k" ? 'K' : *end); power != std::string_view::npos) {
-    scale = std::pow(suffix.ends_with('i') ? 1024.0 : 1000.0, static_cast<double>(power + 1));
+    scale = std::pow(suffix.ends_with('i') ? 1024.0L : 1000.0L, static_cast<long double>(power + 1));
   }
-  return amount > 0 ? static_cast<std::int64_t>(std::min(std::ceil(amount * scale), 9e18)) : 0;
+  // A quantity has three decimals. Anything finer is the error of binary fractions, and must not round up.
+  const long double exact = std::round(amount * scale * 1000) / 1000;
+  return amount > 0 ? static_cast<std::int64_t>(std::clamp(std::ceil(exact), 1.0L, 9e18L)) : 0;
 }
 
 }  // namespace sw::api
