@@ -8,9 +8,9 @@
 namespace sw::valkey {
 namespace {
 
-// Sums and differences of a few such numbers cannot overflow.
+// Such a number cannot overflow in a sum of a few, or as seconds turned into milliseconds.
 std::int64_t bounded(std::string_view text) {
-  constexpr std::int64_t most = std::int64_t{1} << 56;
+  constexpr std::int64_t most = std::int64_t{1} << 53;
   return std::clamp(toInteger(text).value_or(0), -most, most);
 }
 
