@@ -50,6 +50,20 @@ json::object commonPodSpec(const World& world, const api::Member& member, const 
           {"volumes", json::array{data}}};
 }
 
+// The part of a generated spec that has the volume "data" and mounts it.
+Json whereDataIsKept(const Json& spec) {
+  const auto onlyData = [](const json::array& list) {
+    json::array kept;
+    for (const Json& item : list) {
+      if (at(item, "name") == "data") kept.push_back(item);
+    }
+    return kept;
+  };
+  const Json& engine = items(spec, "containers").front();
+  const json::object container{{"name", at(engine, "name")}, {"volumeMounts", onlyData(items(engine, "volumeMounts"))}};
+  return {{"containers", json::array{container}}, {"volumes", onlyData(items(spec, "volumes"))}};
+}
+
 }  // namespace
 
 Lifetime lifetimeOfData(const api::Cluster& cluster) {
@@ -116,12 +130,14 @@ Json podManifest(const World& world, const api::Status& status, const api::Membe
                                  {"kubectl.kubernetes.io/default-container", member.pool}};
   Json pod{{"metadata", {{"annotations", annotations}}}, {"spec", commonPodSpec(world, member, chosen)}};
   overlay(pod.at("spec"), world.engine->podSpec(cluster, member, inputs));
+  const Json storage = whereDataIsKept(pod.at("spec"));
   overlay(pod.at("spec"), placementOf(world, member, chosen.placement));
   overlay(pod.at("metadata"), pick(at(chosen.podTemplate, "metadata"), {"labels", "annotations"}));
   overlay(pod.at("spec"), fields(chosen.podTemplate, "spec"));
   confineToPredecessorsZone(pod.at("spec"), world, member, chosen.placement);
 
-  // The template cannot change what the member is known by.
+  // The template cannot change what the member is known by, or where its data is.
+  overlay(pod.at("spec"), storage);
   overlay(pod, memberMetadata(status, member));
   overlay(pod,
           {{"metadata",
