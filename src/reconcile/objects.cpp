@@ -97,6 +97,7 @@ Pod Pod::parse(const Json& object) {
           std::ranges::none_of(items(object, "spec", "volumes"), isOwnClaim),
           at(conditionOf(object, "Ready"), "status") == "True",
           phase == "Failed" || phase == "Succeeded",
+          phase == "Succeeded",
           std::ranges::any_of(items(object, "status", "containerStatuses"), hasRun),
           troubleOf(object)};
 }

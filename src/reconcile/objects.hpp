@@ -54,6 +54,7 @@ struct Pod : Meta {
   bool ephemeral = false;
   bool ready = false;
   bool finished = false;  // None of its containers will run again.
+  bool stopped = false;   // Its own kubelet says so, and that they all ended well.
   bool hasRun = false;    // One of its containers has started, at some time.
   std::optional<Trouble> trouble;
 

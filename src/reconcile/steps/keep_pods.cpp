@@ -1,4 +1,5 @@
 #include "reconcile/manifests.hpp"
+#include "reconcile/names.hpp"
 #include "reconcile/progress.hpp"
 #include "reconcile/steps.hpp"
 
@@ -28,6 +29,12 @@ void create(Plan& plan, const api::Member& member) {
   }
 }
 
+// The kubelet would take another second to remove the object, and nothing of the pod runs any more.
+void reap(Plan& plan, const Pod& pod) {
+  plan.request("clearing away Pod " + pod.name, kube::Verb::Delete, kube::pods, pod.name,
+               {{"gracePeriodSeconds", 0}, {"preconditions", {{"uid", pod.uid}}}});
+}
+
 }  // namespace
 
 void keepPods(Plan& plan) {
@@ -36,6 +43,8 @@ void keepPods(Plan& plan) {
     const Pod* pod = plan.world.pod(member.name);
     if (pod == nullptr) {
       create(plan, member);
+    } else if (pod->deleting && pod->stopped) {
+      reap(plan, *pod);
     } else if (pod->finished) {
       plan.remove(kube::pods, *pod);
     }
