@@ -73,8 +73,9 @@ class Plan {
   std::vector<Notice> notices;
   std::vector<std::string> waits;
   std::vector<Stall> stalls;
-  std::set<std::string> unwanted;  // Members that are to retire. The engine fences them and copies their data off.
-  bool mountsMissing = false;      // Something that pods mount does not exist yet, or is not ours.
+  std::set<std::string> unwanted;     // Members that are to retire. The engine fences them and copies their data off.
+  std::set<std::string> forgettable;  // Members that have stopped for good. The engine forgets no others.
+  bool mountsMissing = false;         // Something that pods mount does not exist yet, or is not ours.
 
  private:
   const Attempts& attempts_;

@@ -52,7 +52,9 @@ void retire(Plan& plan, const api::Member& member) {
     plan.status.member(member.name)->leaving = false;
     plan.notices.push_back({true, "RetirementUndone", fmt::format("{} is kept: {}", member.name, explain(verdict))});
   }
-  if (!std::holds_alternative<safety::Allow>(verdict)) {
+  const bool allowed = std::holds_alternative<safety::Allow>(verdict);
+  if (pod == nullptr && (allowed || !hasVolume)) plan.forgettable.insert(member.name);
+  if (!allowed) {
     return plan.waitFor(fmt::format("retiring {}: {}", member.name, explain(verdict)));
   }
   plan.waitFor(

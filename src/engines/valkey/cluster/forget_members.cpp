@@ -10,7 +10,7 @@ bool isGoneForGood(const reconcile::Plan& plan, const Topology& topology, const 
   const ClusterNode* namesake = topology.withHost(peer.hostname);
   if (namesake == nullptr) return peer.failing;
   const api::Member* member = plan.status.member(namesake->name());
-  return namesake->answers() || member == nullptr || (member->leaving && plan.world.pod(member->name) == nullptr);
+  return namesake->answers() || member == nullptr || plan.forgettable.contains(member->name);
 }
 
 // Servers tell each other what they forget, so one may know no more of it by the time that it is told.

@@ -28,7 +28,7 @@ bool listsFormerMember(const reconcile::Plan& plan, const Ensemble& ensemble, co
     // A server of the user's own that replicates from the primary is left alone.
     if (server == nullptr) return entry.text("flags").contains("s_down");
     const api::Member* member = plan.status.member(server->name());
-    return member == nullptr || (member->leaving && plan.world.pod(member->name) == nullptr);
+    return member == nullptr || plan.forgettable.contains(member->name);
   };
   // A sentinel that came back without its disk is listed under both of its identities.
   const auto isDoubled = [&](const Facts& entry) { return entry.number("port") == 0; };
