@@ -1,0 +1,72 @@
+#pragma once
+
+#include "reconcile/engine.hpp"
+#include "sim/connection.hpp"
+#include "sim/database.hpp"
+#include "sim/referee.hpp"
+
+namespace sw::sim {
+
+// What an engine in one operator process can reach.
+struct Reach {
+  Stage& stage;
+  Connection& connection;
+  Database& database;
+  Referee& referee;
+};
+
+// The engine of the model database, in either shape.
+class ModelEngine : public reconcile::Engine {
+ public:
+  explicit ModelEngine(Reach reach) : reach_(reach) {}
+
+  kube::Resource resource() const override { return modelClusters; }
+  api::Definition definition() const override { return {}; }
+  reconcile::Endpoint endpoint(const api::Cluster& cluster) const override;
+  std::vector<reconcile::Pool> pools(const api::Cluster& cluster, const reconcile::Materials& materials) const override;
+  Json podSpec(const api::Cluster& cluster, const api::Member& member, const Json& inputs) const override;
+  Task<std::unique_ptr<reconcile::Findings>> survey(const reconcile::World& world) const override;
+
+ private:
+  Reach reach_;
+};
+
+// What the servers that answer can tell. It plans from that alone, and touches the database only by commands.
+class ModelFindings : public reconcile::Findings {
+ public:
+  ModelFindings(Reach reach, const reconcile::World& world);
+  ModelFindings(ModelFindings&&) = delete;
+  ~ModelFindings() override { reach_.connection.surveys.erase(began_); }
+
+  void sample();
+  void tend(reconcile::Plan& plan) const override;
+  Task<Result<>> handOver(safety::MemberName from, safety::Transfer transfer) const override;
+
+ private:
+  using Effect = std::function<Result<>(Database&, const Act&)>;
+
+  void sampleMember(const api::Member& member);
+  void sampleShard(int id, const Shard& shard);
+
+  void found(reconcile::Plan& plan) const;
+  void join(reconcile::Plan& plan, const api::Member& member) const;
+  void forgetTheDeparted(reconcile::Plan& plan) const;
+  void tendPrimaries(reconcile::Plan& plan) const;
+  void tendTablets(reconcile::Plan& plan) const;
+  void addCopy(reconcile::Plan& plan, int shard, const std::string& member) const;
+
+  // Plans a command. If it names a member, it reaches only the pod that was surveyed.
+  void order(reconcile::Plan& plan, const std::string& what, const std::string& member, Effect effect) const;
+  Task<Result<>> send(std::string what, const std::string& member, Effect effect) const;
+  bool mayTakeData(const reconcile::Plan& plan, const api::Member& member) const;
+  const safety::Shard* shard(int id) const;
+
+  Reach reach_;
+  const reconcile::World& world_;
+  std::multiset<Duration>::iterator began_;
+  std::map<std::string, bool> answered_;  // Whether each has joined.
+  std::set<std::string> listed_;          // The catalog's members.
+  int layout_ = 0;
+};
+
+}  // namespace sw::sim
