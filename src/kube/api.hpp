@@ -21,6 +21,7 @@ struct Resource {
 
 inline constexpr Resource pods{"v1", "Pod", "pods"};
 inline constexpr Resource claims{"v1", "PersistentVolumeClaim", "persistentvolumeclaims"};
+inline constexpr Resource volumes{"v1", "PersistentVolume", "persistentvolumes"};
 inline constexpr Resource services{"v1", "Service", "services"};
 inline constexpr Resource configMaps{"v1", "ConfigMap", "configmaps"};
 inline constexpr Resource secrets{"v1", "Secret", "secrets"};

@@ -100,6 +100,11 @@ Json manifest(const api::Cluster& cluster, const kube::Resource& resource, const
   labels.insert({{label::managedBy, manager}, {label::instance, cluster.name}});
   json::object metadata{{"namespace", cluster.ns}, {"name", name}, {"labels", toObject(labels)}};
   if (lifetime == Lifetime::WithCluster) metadata["ownerReferences"] = json::array{ownerReference(cluster)};
+  // Having no owner, it would look to Argo CD like a leftover of an application of the same name.
+  if (lifetime == Lifetime::Retained) {
+    metadata["annotations"] = {{"argocd.argoproj.io/sync-options", "Prune=false,Delete=false"},
+                               {"argocd.argoproj.io/compare-options", "IgnoreExtraneous"}};
+  }
   Json object = std::move(body);
   overlay(object, {{"apiVersion", resource.apiVersion}, {"kind", resource.kind}, {"metadata", std::move(metadata)}});
   return object;

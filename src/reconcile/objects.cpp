@@ -107,7 +107,7 @@ Claim Claim::parse(const Json& object) {
           Seat::parse(object),
           text(object, "spec", "storageClassName"),
           api::quantity(text(object, "spec", "resources", "requests", "storage")),
-          at(object, "status", "phase") == "Bound",
+          text(object, "spec", "volumeName"),
           text(object, "metadata", "annotations", "volume.kubernetes.io/selected-node")};
 }
 

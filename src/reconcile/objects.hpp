@@ -66,8 +66,8 @@ struct Claim : Meta {
   Seat seat;
   std::string storageClass;
   std::int64_t bytes = 0;
-  bool bound = false;
-  std::string node;  // The one that its volume was made for.
+  std::string volume;  // Empty until it is bound.
+  std::string node;    // The one that its volume was made for.
 
   static Claim parse(const Json& object);
   bool operator==(const Claim&) const = default;

@@ -5,6 +5,7 @@
 #include "base/crypto.hpp"
 #include "reconcile/manifests.hpp"
 #include "reconcile/names.hpp"
+#include "reconcile/placement.hpp"
 #include "reconcile/progress.hpp"
 
 namespace sw::reconcile {
@@ -55,6 +56,7 @@ Task<Result<std::unique_ptr<World>>> Observer::observe() {
   std::unique_ptr<World> world = context_.store.snapshot(key_);
   if (!world) co_return nullptr;
   Result<> done = co_await confirmRoster(*world);
+  if (done) done = co_await findStrandedClaims(*world);
   if (done) done = co_await ask(*world);
   if (done) done = co_await readStorageClasses(*world);
   if (!done) co_return std::unexpected(done.error());
@@ -136,6 +138,17 @@ Task<Result<>> Observer::readStorageClasses(World& world) {
     if (!storageClass) co_return std::unexpected(storageClass.error());
     if (*storageClass && flag(**storageClass, "allowVolumeExpansion"))
       world.expandableClasses.insert(claim->storageClass);
+  }
+  co_return {};
+}
+
+Task<Result<>> Observer::findStrandedClaims(World& world) {
+  for (const auto& [name, claim] : world.claims) {
+    const Pod* pod = world.pod(name);
+    if (pod == nullptr || !pod->node.empty() || !pod->trouble || claim.volume.empty()) continue;
+    const auto volume = co_await readSeldom({kube::volumes, "", claim.volume});
+    if (!volume) co_return std::unexpected(volume.error());
+    if (*volume && isStranded(**volume, claim, *world.nodes)) world.strandedClaims.insert(name);
   }
   co_return {};
 }

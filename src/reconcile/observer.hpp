@@ -30,6 +30,7 @@ class Observer {
   Task<Result<>> confirmRoster(World& world);
   Task<> confirmPod(World& world, std::string member);
   Task<Result<>> readStorageClasses(World& world);
+  Task<Result<>> findStrandedClaims(World& world);
   Task<> vetNewPods(World& world);
 
   Context context_;

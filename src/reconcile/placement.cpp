@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <set>
 
 #include "reconcile/manifests.hpp"
@@ -79,6 +80,25 @@ std::string zoneOf(const World& world, const std::string& member) {
   const Node* node = world.nodeOf(member);
   const std::string& key = world.cluster.spec.placement.topologyZoneKey;
   return node != nullptr && node->labels.contains(key) ? node->labels.at(key) : "";
+}
+
+bool isStranded(const Json& volume, const Claim& claim, const Nodes& nodes) {
+  const auto namesDeletedNode = [&](const Json& requirement) {
+    const std::string key = text(requirement, "key");
+    const json::array& values = items(requirement, "values");
+    if (at(requirement, "operator") != "In" || values.size() != 1) return false;
+    const std::string value = text(values.front());
+    // A local driver may have a label of its own, with the node's name for a value.
+    return (key == "kubernetes.io/hostname" || value == claim.node) &&
+           std::ranges::none_of(nodes, [&](const auto& entry) {
+             return entry.first == value || (entry.second.labels.contains(key) && entry.second.labels.at(key) == value);
+           });
+  };
+  const json::array& terms = items(volume, "spec", "nodeAffinity", "required", "nodeSelectorTerms");
+  return !terms.empty() && std::ranges::all_of(terms, [&](const Json& term) {
+    return std::ranges::any_of(items(term, "matchExpressions"), namesDeletedNode) ||
+           std::ranges::any_of(items(term, "matchFields"), namesDeletedNode);
+  });
 }
 
 std::string explainUnschedulable(const World& world, const api::Member& member, const Trouble& trouble) {

@@ -16,6 +16,9 @@ void confineToPredecessorsZone(Json& podSpec, const World& world, const api::Mem
 // The member's value of the topologyZoneKey; empty if it has none.
 std::string zoneOf(const World& world, const std::string& member);
 
+// The volume is tied to one machine, whose Node has been deleted. A zone's disk is not, though its zone be empty.
+bool isStranded(const Json& volume, const Claim& claim, const Nodes& nodes);
+
 // The field at fault, the numbers and the way out.
 std::string explainUnschedulable(const World& world, const api::Member& member, const Trouble& trouble);
 

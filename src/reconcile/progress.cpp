@@ -27,10 +27,7 @@ bool hasLostVolume(const World& world, const api::Member& member) {
   if (member.ephemeral) return false;
   const Claim* claim = world.claim(member.name);
   if (claim == nullptr) return member.admitted;
-  const Pod* pod = world.pod(member.name);
-  const bool homeless = pod != nullptr && pod->trouble && pod->trouble->kind == Trouble::Kind::Unschedulable &&
-                        pod->trouble->message.contains("affinity") && !claim->node.empty() && !world.node(claim->node);
-  return claim->deleting || homeless;
+  return claim->deleting || world.strandedClaims.contains(member.name);
 }
 
 bool isCurrent(const World& world, const api::Member& member) {

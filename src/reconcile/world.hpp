@@ -32,6 +32,7 @@ struct World {
   std::set<std::string> confirmedPods;      // An uncached read after the survey showed the same pod.
   std::map<std::string, Error> podRefusal;  // By pool: why the API server would not take its new pod.
   std::set<std::string> expandableClasses;
+  std::set<std::string> strandedClaims;  // Their volumes are on nodes that have been deleted.
   std::vector<std::string> freshPasswords;
 
   const Pod* pod(const std::string& member) const;

@@ -91,6 +91,7 @@ class Hearing {
       const int serving = othersServing(*shard);
       const bool limited = budget_.scope == Budget::Scope::Shard && !costsNothing(holders(*shard));
       int needed = std::max(1, limited ? budget_.limit.minAvailable(shard->wanted) : 1);
+      if (survey_.healthy(name_)) needed = std::max(needed, std::min(shard->fewest, shard->wanted));
       if (mayGoWithoutCopying() || (!shard->replicable && !destroys_)) needed = std::min(needed, shard->wanted - 1);
       if (serving == 0 && needed == 0) downtime_ = fmt::format("shard {} has no other copy", shard->name);
       if (serving >= needed) continue;
@@ -218,7 +219,9 @@ class Hearing {
   // Why a member cannot be counted on. The ledger overrules the survey.
   std::optional<std::string> absence(const MemberName& member) const {
     const Entry* entry = ledger_.find(member);
-    const std::optional<std::string> ailment = survey_.ailment(member);
+    // A sidecar that fails in every pod could never be corrected, unless such pods may count on each other.
+    const bool alike = member_.presence == Presence::Unready && std::holds_alternative<Known>(member_.sighting);
+    const std::optional<std::string> ailment = alike ? survey_.serversAilment(member) : survey_.ailment(member);
     if (entry == nullptr || ailment) return ailment;
     switch (entry->cause) {
       case Cause::Eviction: return member + " is being evicted";

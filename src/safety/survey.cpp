@@ -27,6 +27,12 @@ bool Survey::leads(const MemberName& member) const {
 }
 
 std::optional<std::string> Survey::ailment(const MemberName& name) const {
+  if (auto ailment = serversAilment(name)) return ailment;
+  if (members.at(name).presence != Presence::Ready) return name + " is not ready";
+  return std::nullopt;
+}
+
+std::optional<std::string> Survey::serversAilment(const MemberName& name) const {
   const auto found = members.find(name);
   if (found == members.end()) return name + " is not a member";
   const Member& member = found->second;
@@ -36,7 +42,7 @@ std::optional<std::string> Survey::ailment(const MemberName& name) const {
     if (copy != nullptr && copy->sync != Sync::InSync) return name + " " + copy->note;
   }
   if (!std::get<Known>(member.sighting).joined) return name + " is still joining";
-  if (member.presence != Presence::Ready) return name + " is not ready";
+  if (member.presence == Presence::Gone) return name + " is stopping";
   return std::nullopt;
 }
 

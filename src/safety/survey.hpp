@@ -56,6 +56,7 @@ struct Shard {
   int wanted = 1;                        // How many copies it should have.
   bool replicable = true;                // The engine can give it another copy.
   std::optional<std::string> unsettled;  // A change under way that must end first. Completes "shard <name> ...".
+  int fewest = 1;                        // With fewer copies in sync it takes no writes.
 
   const Copy* copyOn(const MemberName& member) const;
   const Copy* leader() const;
@@ -86,6 +87,8 @@ struct Survey {
 
   // Why the member is not ready, joined and in sync, as a sentence without a full stop; nothing if it is.
   std::optional<std::string> ailment(const MemberName& member) const;
+  // The same by the server's word alone, whatever else in its pod may be failing.
+  std::optional<std::string> serversAilment(const MemberName& member) const;
   bool healthy(const MemberName& member) const { return !ailment(member); }
 };
 

@@ -84,3 +84,26 @@ def test_config_files_are_included_and_a_change_in_them_is_applied(cluster, name
             tolerating=CLIENT_ERRORS,
         )
         cluster.wait_ready()
+
+
+@pytest.mark.long
+def test_a_sole_copy_keeps_its_data_as_the_log_is_turned_off_and_on(cluster):
+    cluster.create_one_shard(replicas=0, allowDowntime=True)
+    keys = fill(cluster)
+
+    for setting in ("no", "yes"):
+        cluster.edit(config={"appendonly": setting}).wait_ready()
+        assert cluster.setting("appendonly") == {setting}
+        keys += fill(cluster)
+        cluster.roll()
+        assert missing(cluster, keys) == []
+
+
+@pytest.mark.long
+def test_a_replica_that_writes_depend_on_is_replaced_before_it_goes(cluster, namespace):
+    cluster.create_one_shard(config={"min-replicas-to-write": 1})
+    (replica,) = cluster.replicas()
+
+    with promise_kept(cluster, budget=0):
+        assert namespace.evict(replica).code == 429
+        cluster.wait_replaced([replica])

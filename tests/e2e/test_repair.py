@@ -1,13 +1,15 @@
 """Crashes, lost volumes and new addresses: the operator mends what it can and makes nothing worse."""
 
+import time
+
 import pytest
 
-from harness.checker import promise_kept
+from harness.checker import promise_kept, under_load
 from harness.cluster import Cluster
 from harness.data import fill, missing, store
 from harness.faults import crash, locked_out, lose_volume
-from harness.nodes import NODES, hand_out_next, power_cut
-from harness.servers import CLIENT_ERRORS
+from harness.nodes import NODES, cut_off, hand_out_next, power_cut
+from harness.servers import CLIENT_ERRORS, VERSION
 from harness.wait import throughout, until
 
 
@@ -196,3 +198,81 @@ def test_a_member_whose_node_is_deleted_with_its_volume_is_rebuilt_elsewhere(clu
         assert len(cluster.pods()) == 2
         assert known_servers(cluster) == {2}
         assert missing(cluster, keys) == []
+
+
+@pytest.mark.long
+@pytest.mark.exclusive
+def test_a_primary_that_is_cut_off_stops_taking_writes_before_its_replica_takes_over(cluster, namespace):
+    writer = {
+        "name": "writer",
+        "image": f"docker.io/valkey/valkey:{VERSION}",
+        "command": ["sh", "-c", 'while sleep 0.5; do echo "$(date +%s) $(valkey-cli set beside 1)"; done'],
+        "securityContext": {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}},
+    }
+    template = {"spec": {"containers": [writer]}}
+    cluster.create_one_shard(auth={"disabled": True}, podTemplate=template)
+    keys, primary, (replica,) = fill(cluster), cluster.primary(), cluster.replicas()
+
+    with cut_off(primary.node):
+        cut_at = time.time()
+        until("the replica takes over", lambda: cluster.has_role(replica, "primary"), timeout=120)
+        taken_over_at = time.time()
+
+    until("the old primary follows", lambda: cluster.has_role(primary, "replica"))
+    lines = namespace["pods"].text(f"{primary.name}/log?container=writer").splitlines()
+    last_write = max(int(line.split()[0]) for line in lines if line.endswith(" OK"))
+    assert cut_at < last_write < taken_over_at - 1
+    cluster.wait_ready()
+    until("the fence is lifted", lambda: cluster.setting("min-replicas-to-write") == {"0"})
+    assert missing(cluster, keys) == []
+
+
+@pytest.mark.long
+def test_a_primary_whose_disk_is_wiped_does_not_wipe_its_replica(valkey, namespace):
+    """E1"""
+    valkey.create_one_shard()
+    keys, primary, (replica,) = fill(valkey), valkey.primary(), valkey.replicas()
+
+    process = valkey.server(primary).info("server")["process_id"]
+
+    namespace.kubectl(
+        "exec", primary.name, "--", "sh", "-c", f"rm -r /data/*; (sleep 0.2; kill -KILL {process}) >&- 2>&- &"
+    )
+
+    until("the replica takes over", lambda: valkey.has_role(replica, "primary"))
+    until("the old primary follows", lambda: valkey.has_role(primary, "replica"))
+    valkey.wait_ready()
+    assert known_servers(valkey) == {2}
+    assert missing(valkey, keys) == []
+
+
+@pytest.mark.long
+def test_a_primary_that_is_deleted_around_the_gate_hands_over_as_it_stops(valkey, namespace):
+    valkey.create_one_shard()
+    primary, (replica,) = valkey.primary(), valkey.replicas()
+
+    with under_load(valkey) as outcome:
+        namespace["pods"].delete(primary.name)
+        valkey.wait_replaced([primary])
+
+    assert valkey.primary().name == replica.name
+    assert outcome.lost == []
+
+
+@pytest.mark.long
+def test_a_sentinel_group_that_loses_every_volume_is_not_founded_again_empty(sentinel, namespace):
+    """C3"""
+    sentinel.create_one_shard(replicas=0, sentinel={"replicas": 1})
+    fill(sentinel)
+    only, old = sentinel.primary(), sentinel.pods() + sentinel.sentinels()
+
+    for pod in old:
+        lose_volume(sentinel, pod)
+
+    until("blank successors run", lambda: [pod.ready for pod in namespace.pods()] == [True, True])
+    assert only.name in sentinel.wait_stalled("DataUnavailable")
+    throughout("none is primary", lambda: not any(sentinel.has_role(p, "primary") for p in sentinel.pods()))
+
+    sentinel.annotate("accept-data-loss", only.name)
+    sentinel.wait_ready()
+    assert missing(sentinel, fill(sentinel)) == []

@@ -100,3 +100,19 @@ def test_a_version_upgrade_loses_nothing(valkey):
     pods = valkey.pods() + valkey.sentinels()
     assert {valkey.server(pod).info("server")["valkey_version"] for pod in pods} == {VERSION}
     assert valkey.status["version"] == VERSION
+
+
+@pytest.mark.long
+def test_a_sidecar_that_fails_in_every_pod_can_be_corrected(cluster):
+    sidecar = {
+        "name": "exporter",
+        "image": "localhost/no-such-image:1",
+        "securityContext": {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}},
+    }
+    cluster.submit(shards=1, podTemplate={"spec": {"containers": [sidecar]}})
+    assert "no-such-image" in cluster.wait_stalled("MemberFailing")
+    until("it serves all the same", lambda: cluster.holds("Available"))
+
+    cluster.edit(podTemplate=None).wait_ready()
+
+    assert cluster.indexes() == {0, 1}

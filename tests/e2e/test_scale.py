@@ -5,7 +5,7 @@ import pytest
 from harness.checker import promise_kept
 from harness.cluster import index_of
 from harness.data import fill, missing
-from harness.faults import locked_out
+from harness.faults import locked_out, lose_volume
 from harness.servers import SLOTS
 from harness.wait import throughout, until
 
@@ -83,6 +83,20 @@ def test_kubectl_scale_sets_the_replicas_of_a_sentinel_group(sentinel):
         scale(sentinel, 1)
 
     assert [sentinel.has_role(pod, "replica") for pod in sentinel.replicas()] == [True]
+
+
+@pytest.mark.long
+def test_a_shard_that_loses_a_volume_while_it_is_being_removed_still_gives_up_its_data(cluster):
+    cluster.create(shards=2, replicas=1)
+    keys, leaving, (replica,) = fill(cluster), cluster.shard(1), cluster.replicas(1)
+    cluster.edit(paused=True)
+    until("the pause is seen", lambda: cluster.condition("Available"))
+    lose_volume(cluster, replica)
+
+    cluster.edit(shards=1, paused=False).wait_replaced(leaving)
+
+    assert cluster.shards() == [0]
+    assert missing(cluster, keys) == []
 
 
 @pytest.mark.long

@@ -13,7 +13,7 @@ metadata:
 rules:
   - apiGroups: [shardwarden.io]
     resources: [valkeyclusters, valkeysentinels]
-    verbs: [get, list, watch, patch]
+    verbs: [get, list, watch]
   - apiGroups: [shardwarden.io]
     resources: [valkeyclusters/status, valkeyclusters/finalizers, valkeysentinels/status, valkeysentinels/finalizers]
     verbs: [update]
@@ -29,6 +29,9 @@ rules:
   - apiGroups: [""]
     resources: [nodes]
     verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [persistentvolumes]
+    verbs: [get]
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses]
     verbs: [get]

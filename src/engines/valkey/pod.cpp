@@ -33,8 +33,6 @@ StringMap serverVariables(const api::Member& member, const api::Spec& chosen, St
   settings.try_emplace("appendonly", member.ephemeral ? "no" : "yes");
   const bool logs = settings.at("appendonly") == "yes";
   const bool savesOnStop = !logs && !member.ephemeral;
-  // Without a log, a restart keeps the data only if the server saves as it stops, whatever `save` says.
-  if (savesOnStop) settings["shutdown-on-sigterm"] = "save";
   if (!savesOnStop) settings["save"] = "";
   if (const auto limit = chosen.resources.limits.find("memory"); limit != chosen.resources.limits.end()) {
     // The rest is for buffers, and for the pages that a fork copies.

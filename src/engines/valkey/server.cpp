@@ -110,6 +110,15 @@ bool isActive(const reconcile::Plan& plan, const Server& server) {
   return server.answers() && member != nullptr && member->admitted && !member->leaving;
 }
 
+void checkTrust(reconcile::Plan& plan, const Server& server) {
+  if (server.answers() || !server.silence->message.contains("certificate")) return;
+  plan.stallOn(
+      "CertificateRejected",
+      fmt::format("{} {}. The certificate must cover {}, and while the authority changes, ca.crt must hold both "
+                  "the old one and the new",
+                  server.name(), server.silence->message, server.host));
+}
+
 void keepUsers(reconcile::Plan& plan, const Caller& caller, const Server& server) {
   const std::optional<reconcile::Login>& login = plan.world.materials.login;
   if (!login || objectionTo(*login)) return;
@@ -135,6 +144,10 @@ void keepServers(reconcile::Plan& plan, const Caller& caller, const LiveSettings
     keepUsers(plan, caller, *server);
     if (!isConfigured(server) && (accepted || server == *taster)) keepSettings(plan, caller, settings, *server);
   }
+}
+
+bool isGivenUp(const reconcile::World& world, const Server& server) {
+  return std::ranges::count(world.cluster.lossAccepted, server.name()) > 0;
 }
 
 void stallOnLostData(reconcile::Plan& plan, const std::string& what, const std::string& member) {

@@ -45,11 +45,17 @@ Task<std::vector<Server>> askPool(Caller caller, std::string pool, std::vector<C
 // A member may be told things once it is admitted, until it is leaving.
 bool isActive(const reconcile::Plan& plan, const Server& server);
 
+// Stalls if its certificate is from an authority that the TLS Secret no longer has.
+void checkTrust(reconcile::Plan& plan, const Server& server);
+
 void keepUsers(reconcile::Plan& plan, const Caller& caller, const Server& server);
 
 // The Service for clients, the mounted files, and the live settings and users of the servers given.
 void keepServers(reconcile::Plan& plan, const Caller& caller, const LiveSettings& settings,
                  const std::vector<const Server*>& servers);
+
+// A person has accepted the loss of its data.
+bool isGivenUp(const reconcile::World& world, const Server& server);
 
 // Says that a shard's data is out of reach, and how to give it up.
 void stallOnLostData(reconcile::Plan& plan, const std::string& what, const std::string& member);

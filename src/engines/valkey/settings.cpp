@@ -70,6 +70,11 @@ bool LiveSettings::leaveResidue(std::string_view stamp) const {
          });
 }
 
+int LiveSettings::fewestCopies() const {
+  const std::string replicas = value("min-replicas-to-write", value("min-slaves-to-write", "0"));
+  return 1 + static_cast<int>(std::clamp<std::int64_t>(toInteger(replicas).value_or(0), 0, 100));
+}
+
 std::string LiveSettings::value(const std::string& name, const std::string& otherwise) const {
   return settings_.contains(name) ? settings_.at(name) : otherwise;
 }

@@ -26,6 +26,8 @@ class LiveSettings {
   bool areApplied(std::string_view stamp) const;
   // The server was given a setting that has since been removed. Only a restart brings back the default.
   bool leaveResidue(std::string_view stamp) const;
+  // How many copies a shard needs in order to take writes.
+  int fewestCopies() const;
   std::string value(const std::string& name, const std::string& otherwise) const;
 
   // Sets all of them and the stamp, or nothing.

@@ -41,7 +41,8 @@ void keepInternalSecret(Plan& plan) {
   if (world.pods.empty()) return create(plan, name, {{"password", world.freshPasswords.at(0)}});
   plan.stallOn("SecretMissing",
                fmt::format("Secret {} is gone, and the running members know only its password. Restore "
-                           "it, or delete all of the cluster's pods to have a new one made",
+                           "it, or delete all of the cluster's pods to have a new one made, which "
+                           "loses any data that is not on a volume",
                            name));
 }
 

@@ -18,7 +18,7 @@ void update(Plan& plan, const api::Member& member, const Claim& claim) {
     patch("marking", json::object{{"metadata", {{"uid", claim.uid}, {"annotations", mark}}}});
   }
   const std::string& size = world.pool(member.pool).storage.size;
-  if (claim.bytes < api::quantity(size) && claim.bound && !hasWrongStorage(world, member)) {
+  if (claim.bytes < api::quantity(size) && !claim.volume.empty() && !hasWrongStorage(world, member)) {
     patch("expanding",
           {{"metadata", {{"uid", claim.uid}}}, {"spec", {{"resources", {{"requests", {{"storage", size}}}}}}}});
   }

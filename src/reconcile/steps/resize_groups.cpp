@@ -107,9 +107,16 @@ void resize(Plan& plan, const Pool& pool, std::optional<int> shard) {
 }
 
 // The engine moves the data off a shard that is not wanted. Until it has, the shard keeps all of its copies.
-void dissolve(Plan& plan, const api::Member& member) {
-  if (plan.world.survey.shardsOn(member.name).empty()) return askToRetire(plan, member);
-  plan.waitFor(fmt::format("moving the data off shard {}", *member.shard));
+void dissolve(Plan& plan, const Pool& pool, int shard) {
+  const std::vector<api::Member> group = groupOf(plan.status, pool.name, shard);
+  const auto holdsData = [&](const api::Member& member) { return !plan.world.survey.shardsOn(member.name).empty(); };
+  if (std::ranges::none_of(group, holdsData)) {
+    for (const api::Member& member : group) askToRetire(plan, member);
+    return;
+  }
+  plan.waitFor(fmt::format("moving the data off shard {}", shard));
+  const auto needsRepair = [&](const api::Member& member) { return isSuperseded(plan.world, plan.status, member); };
+  if (std::ranges::any_of(group, needsRepair)) resize(plan, pool, shard);
 }
 
 }  // namespace
@@ -120,9 +127,11 @@ void resizeGroups(Plan& plan) {
     if (!pool.shards) resize(plan, pool, std::nullopt);
     for (int shard = 0; shard < pool.shards.value_or(0); ++shard) resize(plan, pool, shard);
   }
+  std::set<std::pair<std::string, int>> unwanted;
   for (const api::Member& member : world.cluster.status.members) {
-    if (!member.leaving && !world.wantsShardOf(member)) dissolve(plan, member);
+    if (!member.leaving && !world.wantsShardOf(member)) unwanted.emplace(member.pool, *member.shard);
   }
+  for (const auto& [pool, shard] : unwanted) dissolve(plan, world.pool(pool), shard);
 }
 
 }  // namespace sw::reconcile

@@ -8,7 +8,7 @@ from ipaddress import ip_address
 from pathlib import Path
 from typing import Self
 
-from harness.kube import Resource, sandbox_state
+from harness.kube import Resource, condition, sandbox_state
 from harness.wait import until
 
 SANDBOX = Path(__file__).parents[3] / "sandbox" / "sandbox"
@@ -32,6 +32,17 @@ def power_cut(node: str) -> Iterator[None]:
         yield
     finally:
         subprocess.run([SANDBOX, "node", "on", node], check=True)
+
+
+@contextmanager
+def cut_off(node: str) -> Iterator[None]:
+    """The node and its pods go on running, and reach nobody."""
+    subprocess.run(["ip", "link", "set", node, "down"], check=True)
+    try:
+        yield
+    finally:
+        subprocess.run(["ip", "link", "set", node, "up"], check=True)
+        until(f"{node} is Ready", lambda: condition(NODES.get(node), "Ready")["status"] == "True")
 
 
 def restart_api_server() -> None:

@@ -79,17 +79,23 @@ reconcile::MemberReport ClusterFindings::reportOn(const ClusterNode& node) const
   return report;
 }
 
-// A shard that waits for slots counts, since they may arrive at any moment.
+// A shard that waits for slots counts once every shard has a primary, since they may then arrive at any moment.
 bool ClusterFindings::mayHoldData(const ShardLayout& shard) const {
   const auto inDoubt = [&](const ClusterNode* node) {
     return node->migrating || (!node->answers() && node->member.admitted && !topology_.unowned.empty());
   };
+  const auto canTrade = [&](const auto& entry) {
+    return entry.second.head != nullptr || (entry.first >= topology_.wantedShards && !entry.second.owner);
+  };
   return shard.owner || std::ranges::any_of(shard.members, inDoubt) ||
-         (shard.index < topology_.wantedShards && topology_.unowned.empty());
+         (shard.index < topology_.wantedShards && topology_.unowned.empty() &&
+          std::ranges::all_of(topology_.shards, canTrade));
 }
 
 safety::Shard ClusterFindings::describe(const ShardLayout& shard) const {
-  safety::Shard described{.name = std::to_string(shard.index), .wanted = caller_.world().pools.front().copies};
+  safety::Shard described{.name = std::to_string(shard.index),
+                          .wanted = caller_.world().pools.front().copies,
+                          .fewest = settings_.fewestCopies()};
   for (const ClusterNode* node : shard.members) described.copies.push_back(describe(*node));
   if (!shard.owner && topology_.unowned.empty()) described.unsettled = "is waiting for its slots";
   if (std::ranges::any_of(shard.members, &ClusterNode::migrating)) described.unsettled = "is moving slots";
@@ -127,6 +133,7 @@ bool ClusterFindings::isElectable(const ClusterNode& replica) const {
 void ClusterFindings::tend(reconcile::Plan& plan) const {
   std::vector<const Server*> active;
   for (const ClusterNode& node : topology_.nodes) {
+    checkTrust(plan, node);
     if (!isActive(plan, node)) continue;
     active.push_back(&node);
     const bool deposed = node.isPrimary() && &node != topology_.shardOf(node).head;

@@ -28,10 +28,12 @@ bool isFree(const reconcile::Plan& plan, const ClusterNode* head) {
 void found(reconcile::Plan& plan, const Caller& caller, const Topology& topology) {
   const reconcile::World& world = plan.world;
   for (const ClusterNode& node : topology.nodes) {
-    const bool outOfTheQuestion = node.member.admitted
-                                      ? world.isExpendable(node.member) || reconcile::hasLostVolume(world, node.member)
-                                      : world.isStuck(node.name());
-    if (!node.answers() && !outOfTheQuestion) return;
+    if (node.answers() || (node.member.admitted ? world.isExpendable(node.member) : world.isStuck(node.name())))
+      continue;
+    if (reconcile::hasLostVolume(world, node.member)) {
+      stallOnLostData(plan, node.name() + " has lost its volume, and no other member knows of its slots", node.name());
+    }
+    return;
   }
   const auto expendable = [&](const ClusterNode& node) { return world.isExpendable(node.member); };
   if (plan.status.founded && std::ranges::none_of(topology.nodes, expendable)) {

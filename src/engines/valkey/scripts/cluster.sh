@@ -40,6 +40,8 @@ own_settings() {
   cat <<END
 user replication $replication >$VALKEYCLI_AUTH ~* &* +@all
 cluster-enabled yes
+cluster-config-file nodes.conf
+cluster-replica-validity-factor 10
 cluster-announce-ip $POD_IP
 cluster-announce-hostname $MEMBER_HOST
 cluster-preferred-endpoint-type hostname
@@ -56,9 +58,10 @@ hand_over() {
 
 hears_operator() { cli client list user shardwarden | grep -v ' addr=127.0.0.1:' | grep -q ' idle=[0-9] '; }
 
+# Only the API server itself answers this, with an HTTP error. No password is sent.
 reaches_kubernetes() {
-  ! env -u VALKEYCLI_AUTH timeout 4 valkey-cli -h "$KUBERNETES_SERVICE_HOST" -p "$KUBERNETES_SERVICE_PORT" -t 2 ping 2>&1 |
-    grep -q 'Could not connect'
+  env -u VALKEYCLI_AUTH timeout 4 valkey-cli --tls --insecure -t 2 \
+    -h "$KUBERNETES_SERVICE_HOST" -p "$KUBERNETES_SERVICE_PORT" ping 2>&1 | grep -q 'Protocol error'
 }
 
 # A primary that is cut off stops taking writes, which is what lets the operator promote a replica where Valkey

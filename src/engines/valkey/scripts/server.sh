@@ -7,7 +7,7 @@ cd /data || exit
 aof_manifest=appendonlydir/appendonly.aof.manifest
 
 # The disk holds all that this server acknowledged, as far as Valkey can promise that.
-disk_is_current() { [ -e stopped-cleanly ] || { [ "$APPENDONLY" = yes ] && [ -e $aof_manifest ]; }; }
+disk_is_current() { [ -e stopped-cleanly ] || [ -e $aof_manifest ]; }
 
 is_primary() { cli info replication | grep -q '^role:master'; }
 
@@ -25,17 +25,39 @@ settings() {
   users
   listen_on 6379
   own_settings
-  printf '%s\n' "dir /data" "primaryuser replication" "primaryauth $VALKEYCLI_AUTH"
-  if [ -e $aof_manifest ]; then echo "appendonly yes"; else echo "appendonly $APPENDONLY"; fi
+  printf '%s\n' "primaryuser replication" "primaryauth $VALKEYCLI_AUTH" "appendonly $APPENDONLY"
+  where_data_is
+  # Without a log, a restart keeps the data only if the server saves as it stops, whatever `save` says.
+  if [ "$SAVES_ON_STOP" = yes ]; then echo "shutdown-on-sigterm save"; else echo "shutdown-on-sigterm default"; fi
 }
 
-# Valkey loads only the kind of file that its setting names, and would start empty beside the other kind.
-convert_snapshot_to_log() {
-  if [ "$APPENDONLY" = yes ] && [ ! -e $aof_manifest ] && [ -e dump.rdb ]; then mv dump.rdb appendonly.aof; fi
+where_data_is() {
+  printf '%s\n' "daemonize no" "dir /data" "dbfilename dump.rdb" "appenddirname appendonlydir" \
+    "appendfilename appendonly.aof"
 }
-convert_log_to_snapshot() {
+
+# Valkey loads only the kind of file that `appendonly` names, and would start empty or stale beside the other kind.
+convert_data() {
+  if [ "$APPENDONLY" = yes ] && [ ! -e $aof_manifest ] && [ -e dump.rdb ]; then mv dump.rdb appendonly.aof; fi
   [ "$APPENDONLY" = no ] && [ -e $aof_manifest ] || return 0
-  until [ "$(cli config set appendonly no)" = OK ] && [ "$(cli save)" = OK ]; do sleep 1; done
+  echo "appendonly is now off. A server that nobody can reach turns the log into a snapshot."
+  valkey-server - <<END &
+databases 1024
+$SETTINGS
+$(where_data_is)
+appendonly yes
+cluster-enabled no
+requirepass ""
+port 0
+unixsocket /data/convert.sock
+END
+  until [ "$(env -u VALKEYCLI_AUTH valkey-cli -s convert.sock ping 2>&1)" = PONG ]; do
+    kill -0 $! || exit
+    sleep 0.1
+  done
+  env -u VALKEYCLI_AUTH valkey-cli -s convert.sock shutdown save && wait $! || exit
+  touch stopped-cleanly
+  rm $aof_manifest
   rm -r appendonlydir
 }
 
@@ -43,7 +65,6 @@ certificate_version() { if [ -d $tls ]; then readlink $tls/..data; fi; }
 
 keep_watch() {
   loaded=$(certificate_version)
-  convert_log_to_snapshot
   while sleep 5; do
     patrol
     mounted=$(certificate_version)
@@ -68,7 +89,7 @@ name_bad_setting() {
 }
 
 serve() {
-  convert_snapshot_to_log
+  convert_data
   rm -f stopped-cleanly
   valkey-server - <<END &
 $(settings)

@@ -22,7 +22,8 @@ SentinelFindings::SentinelFindings(const Caller& caller, std::vector<Server> ser
       settings_(SentinelSpec::of(caller.world().cluster.rawSpec).config),
       ensemble_(std::move(servers), std::move(sentinels)) {
   const Server* primary = ensemble_.primary;
-  safety::Shard& shard = shards.emplace_back(safety::Shard{.name = "0", .wanted = caller.world().pools.front().copies});
+  safety::Shard& shard = shards.emplace_back(
+      safety::Shard{.name = "0", .wanted = caller.world().pools.front().copies, .fewest = settings_.fewestCopies()});
   if (ensemble_.failingOver) shard.unsettled = "is waiting for the sentinels to agree on its primary";
   for (const Server& server : ensemble_.servers) {
     shard.copies.push_back(describe(server));
@@ -94,6 +95,7 @@ void SentinelFindings::tend(reconcile::Plan& plan) const {
   const api::Cluster& cluster = plan.world.cluster;
   std::vector<const Server*> active;
   for (const Server& server : ensemble_.servers) {
+    checkTrust(plan, server);
     if (isActive(plan, server)) active.push_back(&server);
   }
   keepServers(plan, caller_, settings_, active);

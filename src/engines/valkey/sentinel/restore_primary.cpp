@@ -7,9 +7,8 @@
 namespace sw::valkey {
 namespace {
 
-bool isGivenUp(const reconcile::World& world, const Server& server) {
-  return std::ranges::count(world.cluster.lossAccepted, server.name()) > 0;
-}
+// Sentinels pass over a replica whose link has been down for long, so an election may never succeed.
+constexpr Duration electionLimit = 30s;
 
 // It does not answer, and may have data.
 bool isMissed(const reconcile::World& world, const Server& server) {
@@ -35,7 +34,14 @@ void choose(reconcile::Plan& plan, const Caller& caller, const Ensemble& ensembl
     if (server.answers() && !isGivenUp(world, server)) candidates.push_back(&server);
   }
   const auto holders = std::ranges::count_if(candidates, [](const Server* server) { return hasKeys(*server); });
-  if (holders > 1 && world.cluster.lossAccepted.empty()) {
+  const auto lost = std::ranges::find_if(ensemble.servers, [&](const Server& server) {
+    return reconcile::hasLostVolume(world, server.member) && !server.answers() && !isGivenUp(world, server);
+  });
+  if (holders == 0 && lost != ensemble.servers.end()) {
+    return stallOnLostData(plan, lost->name() + " has lost its volume, and no other server has data", lost->name());
+  }
+  const auto givenUp = [&](const Server& server) { return isGivenUp(world, server); };
+  if (holders > 1 && std::ranges::none_of(ensemble.servers, givenUp)) {
     return plan.stallOn("PrimaryUnknown",
                         "several servers have data, and no sentinel remembers which was the primary. Send REPLICAOF NO "
                         "ONE to the one whose data is to count");
@@ -76,15 +82,29 @@ void restorePrimary(reconcile::Plan& plan, const Caller& caller, const Ensemble&
   const bool back = named.answers() && !named.isLoading();
   const bool whole = back && hasKeys(named) && named.facts.number("aof_enabled") == 1;
 
-  if (hasHeir && (!whole || electing)) return plan.waitFor("the sentinels are to elect a successor to " + named.name());
+  const bool electionFailed =
+      Duration(std::chrono::seconds(named.facts.number("uptime_in_seconds"))) >= electionLimit ||
+      std::ranges::any_of(ensemble.sentinels, [](const Sentinel& sentinel) {
+        return sentinel.primary && Duration(sentinel.primary->number("s-down-time")) >= electionLimit;
+      });
+  const bool promoting = std::ranges::any_of(ensemble.sentinels, [](const Sentinel& sentinel) {
+    return std::ranges::any_of(sentinel.replicas,
+                               [](const Facts& replica) { return replica.text("flags").contains("promoted"); });
+  });
+
+  if (promoting || (hasHeir && (!whole || electing) && !electionFailed)) {
+    return plan.waitFor("the sentinels are to elect a successor to " + named.name());
+  }
   if (isGivenUp(world, named)) return dropNamed(plan, caller, ensemble);
-  if (whole || (back && !othersMissed && (hasKeys(named) || !anyOther(hasKeys)))) return crown(plan, caller, named);
+  if (whole || (back && !hasHeir && !othersMissed && (hasKeys(named) || !anyOther(hasKeys)))) {
+    return crown(plan, caller, named);
+  }
 
   const reconcile::Node* node = world.nodeOf(named.name());
   const bool lost = (back && !othersMissed) || reconcile::hasLostVolume(world, named.member);
-  if (lost || (node != nullptr && !node->ready)) {
+  if (lost || hasHeir || (node != nullptr && !node->ready)) {
     stallOnLostData(plan,
-                    fmt::format("no copy is in sync besides {}, which {}", named.name(),
+                    fmt::format("the sentinels have no copy in sync to elect in place of {}, which {}", named.name(),
                                 lost ? "has lost its data" : "is out of reach"),
                     named.name());
   }
