@@ -26,7 +26,7 @@ TEST(Protocol, EachVerbHasItsMethodAndPath) {
   EXPECT_EQ(line({.verb = Verb::List, .ref = {pods, "", ""}, .labelSelector = "a=b,c", .continueToken = "x+y"}),
             "GET /api/v1/pods?limit=250&labelSelector=a%3Db%2Cc&continue=x%2By");
   EXPECT_EQ(line({.verb = Verb::Create, .ref = pod, .dryRun = true}),
-            "POST /api/v1/namespaces/db/pods?fieldManager=shardwarden&dryRun=All");
+            "POST /api/v1/namespaces/db/pods?fieldManager=shardwarden&dryRun=All&fieldValidation=Strict");
   EXPECT_EQ(line({.verb = Verb::Apply, .ref = {disruptionBudgets, "db", "a"}}),
             "PATCH /apis/policy/v1/namespaces/db/poddisruptionbudgets/a?fieldManager=shardwarden&force=true");
   EXPECT_EQ(line({.verb = Verb::UpdateStatus, .ref = pod}),
