@@ -31,6 +31,5 @@ unit_tests(reconcile reconcile)
 unit_tests(webhook webhook)
 unit_tests(valkey replay rapidcheck)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/sim/CMakeLists.txt)
-  add_subdirectory(sim)
-endif()
+add_subdirectory(fuzz)
+add_subdirectory(sim)

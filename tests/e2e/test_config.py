@@ -3,6 +3,7 @@
 import pytest
 
 from harness.checker import promise_kept
+from harness.data import fill, missing
 from harness.servers import CLIENT_ERRORS
 from harness.wait import until
 

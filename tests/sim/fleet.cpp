@@ -84,9 +84,9 @@ void Fleet::schedule(const std::string& name, Pod& pod) {
   pod.node = *node;
   enter(pod, Phase::Starting, 300ms);
   api_.patch(kube::pods, name, {{"spec", {{"nodeName", *node}}}, {"status", nullptr}});
-  if (pod.ephemeral || at(api_.find(kube::claims, name), "status", "phase") == "Bound") return;
+  if (pod.ephemeral || !text(api_.find(kube::claims, name), "spec", "volumeName").empty()) return;
   api_.patch(kube::claims, name,
-             {{"metadata", {{"annotations", {{selectedNode, *node}}}}}, {"status", {{"phase", "Bound"}}}});
+             {{"metadata", {{"annotations", {{selectedNode, *node}}}}}, {"spec", {{"volumeName", "pv-" + name}}}});
 }
 
 Result<std::string> Fleet::chooseNode(const std::string& name, const Pod& pod) {

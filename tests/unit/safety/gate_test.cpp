@@ -85,6 +85,7 @@ TEST(ShardBudget, AClusterWideBudgetSpansTheShards) {
 TEST(ShardBudget, ADisabledBudgetPassesEvictionsButStillBindsRollsAndGuardsData) {
   Scene scene = Scene::ofPrimaries(1, 2);
   scene.budget.bindsEvictions = false;
+  EXPECT_THAT(scene.judge("a0", Cause::Eviction), IsAllowed());
   scene.ask("a1");
   EXPECT_THAT(scene.judge("a0", Cause::Eviction), IsAllowed());
   EXPECT_THAT(scene.judge("a0", Cause::Roll), IsRefused(Rule::LastCopy));
@@ -169,7 +170,8 @@ TEST(Destruction, StorageDecidesWhetherAnEvictionDestroys) {
 
 TEST(Destruction, AMemberThatCannotBeAskedMayHoldAnything) {
   Scene scene = Scene::ofPool(2);
-  scene.member("n0").sighting = Unknown{"does not answer"};
+  scene.crash("n0");
+  std::get<Unknown>(scene.member("n0").sighting).accountedFor = false;
   EXPECT_THAT(scene.judge("n0", Cause::Retire), IsRefused(Rule::Unproven));
   EXPECT_THAT(scene.judge("n1", Cause::Retire), IsAllowed());
 }
