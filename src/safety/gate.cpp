@@ -221,7 +221,7 @@ class Hearing {
     const Entry* entry = ledger_.find(member);
     // A sidecar that fails in every pod could never be corrected, unless such pods may count on each other.
     const bool alike = member_.presence == Presence::Unready && std::holds_alternative<Known>(member_.sighting);
-    const std::optional<std::string> ailment = alike ? survey_.serversAilment(member) : survey_.ailment(member);
+    std::optional<std::string> ailment = alike ? survey_.serversAilment(member) : survey_.ailment(member);
     if (entry == nullptr || ailment) return ailment;
     switch (entry->cause) {
       case Cause::Eviction: return member + " is being evicted";

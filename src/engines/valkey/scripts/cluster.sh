@@ -49,6 +49,7 @@ cluster-allow-replica-migration no
 END
 }
 
+# shellcheck disable=SC2317 # server.sh calls it.
 hand_over() {
   owns_slots || return 0
   for address in $(cli info replication | sed -n 's/^slave[0-9]*:ip=\([^,]*\),.*state=online.*/\1/p'); do

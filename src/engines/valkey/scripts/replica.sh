@@ -15,6 +15,7 @@ END
 }
 
 # The old primary must outlive the failover: a sentinel can crash if it goes before they all name the new one.
+# shellcheck disable=SC2317 # server.sh calls it.
 hand_over() {
   is_primary && cli info replication | grep -q 'state=online' || return 0
   [ "$(cli -h "$SENTINELS_HOST" -p 26379 sentinel failover "$PRIMARY_NAME" coordinated)" = OK ] || return 0
