@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from harness.checker import under_load
-from harness.cluster import MOVABLE, Cluster
+from harness.cluster import Cluster
+from harness.managed import MOVABLE
 from harness.namespace import Namespace
 from harness.nodes import drain
 

@@ -12,7 +12,7 @@ write_operator_image() ( # ARCHIVE NAME:TAG
   rm -rf $rootfs
   install -D -t $rootfs/usr/local/bin build/shardwarden
   copy_libraries $rootfs build/shardwarden
-  write_image "$1" "$2" $rootfs '{"Entrypoint": ["shardwarden"], "User": "65532:65532"}'
+  write_image "$1" "$2" '{"Entrypoint": ["shardwarden"], "User": "65532:65532"}' $rootfs
   rm -r $rootfs
 )
 
@@ -26,8 +26,8 @@ image() { # [NAME:TAG]
 
 deploy() { # ENGINE...
   local engine tag
-  for engine; do [[ $engine == valkey ]] || die "unknown engine '$engine'; the engines are: valkey"; done
   "$sandbox" exec -- true
+  for engine in "${@:-valkey}"; do "$sandbox" engine "$engine"; done
   build shardwarden
   step "Installing the operator"
   # The tag follows the binary, so the pods are replaced exactly when it changed.

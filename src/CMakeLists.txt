@@ -6,16 +6,20 @@ folder(api base safety)
 folder(reconcile api kube)
 folder(webhook reconcile)
 folder(engines/valkey reconcile)
-folder(cli webhook engines_valkey)
+folder(engines/zookeeper reconcile)
+folder(engines/solr engines_zookeeper)
+folder(cli webhook engines_valkey engines_solr)
 target_compile_definitions(cli PUBLIC SHARDWARDEN_VERSION="${PROJECT_VERSION}")
 
 add_executable(shardwarden main.cpp)
 target_link_libraries(shardwarden PRIVATE cli)
 set_target_properties(shardwarden PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# The files that an engine's pods mount stay files, for editors and linters, and are compiled in as `scripts`.
-function(embed_scripts engine)
-  file(GLOB files CONFIGURE_DEPENDS engines/${engine}/scripts/*)
+# The files that pods mount stay files, for editors and linters, and are compiled in as `scripts`.
+function(embed_scripts folder)
+  cmake_path(GET folder FILENAME owner)
+  string(REPLACE "/" "_" target ${folder})
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/scripts/*)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   set(entries "")
   foreach(path ${files})
@@ -23,9 +27,12 @@ function(embed_scripts engine)
     file(READ ${path} content)
     string(APPEND entries "{\"${name}\", R\"script(${content})script\"},\n")
   endforeach()
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/engines_${engine}/${engine}_scripts.hpp @ONLY CONTENT
-       "#include <string_view>\n#include <utility>\nnamespace sw::${engine} {
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/${target}/${owner}_scripts.hpp @ONLY CONTENT
+       "#include <string_view>\n#include <utility>\nnamespace sw::${owner} {
 inline constexpr std::pair<std::string_view, std::string_view> scripts[] = {\n@entries@};\n}\n")
 endfunction()
 
-embed_scripts(valkey)
+embed_scripts(reconcile)
+embed_scripts(engines/valkey)
+embed_scripts(engines/zookeeper)
+embed_scripts(engines/solr)

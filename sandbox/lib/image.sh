@@ -13,15 +13,32 @@ copy_libraries() { # ROOTFS PROGRAM...
   install -D -m 644 /dev/stdin "$1/etc/nsswitch.conf" <<<'hosts: files dns'
 }
 
-# Writes a one-layer docker-archive. CONFIG is the image's `config` object, as JSON.
-write_image() { # ARCHIVE NAME ROOTFS CONFIG
-  local work
+# A shell and the usual tools, a /tmp, and a user. Needs the sandbox's own busybox.
+base_layout() { # ROOTFS USER UID
+  local applet busybox=$SANDBOX_HOME/deb/bin/busybox
+  install -D "$busybox" "$1/bin/busybox"
+  for applet in $("$busybox" --list); do [[ -e $1/bin/$applet ]] || ln -s busybox "$1/bin/$applet"; done
+  install -D -t "$1/usr/bin" /usr/bin/getent
+  copy_libraries "$1" /usr/bin/getent
+  install -d -m 1777 "$1/tmp"
+  printf '%s\n' root:x:0:0::/:/bin/sh "$2:x:$3:$3::/:/bin/sh" >"$1/etc/passwd"
+  printf '%s\n' root:x:0: "$2:x:$3:" >"$1/etc/group"
+}
+
+# Writes a docker-archive with a layer for each folder. CONFIG is the image's `config` object, as JSON.
+write_image() { # ARCHIVE NAME CONFIG FOLDER...
+  local work folder layers=() sums=()
   work=$(mktemp -d "$1.XXXXXX")
-  tar -C "$3" --numeric-owner --sort=name --mtime=@0 -cf "$work/layer.tar" .
-  jq -n --arg arch "$(dpkg --print-architecture)" --arg sum "$(sha256sum <"$work/layer.tar")" --argjson config "$4" '{
-    architecture: $arch, os: "linux", rootfs: {type: "layers", diff_ids: ["sha256:" + $sum[:64]]},
-    config: ({Env: ["PATH=/usr/local/bin:/usr/bin:/bin"]} + $config)}' >"$work/config.json"
-  jq -n --arg name "$2" '[{Config: "config.json", RepoTags: [$name], Layers: ["layer.tar"]}]' >"$work/manifest.json"
-  tar -C "$work" --mtime=@0 -cf "$1" manifest.json config.json layer.tar
+  for folder in "${@:4}"; do
+    layers+=("layer${#layers[@]}.tar")
+    tar -C "$folder" --numeric-owner --sort=name --mtime=@0 -cf "$work/${layers[-1]}" .
+    sums+=("sha256:$(sha256sum <"$work/${layers[-1]}" | cut -c-64)")
+  done
+  jq -n --arg arch "$(dpkg --print-architecture)" --argjson config "$3" '{
+    architecture: $arch, os: "linux", rootfs: {type: "layers", diff_ids: $ARGS.positional},
+    config: ({Env: ["PATH=/usr/local/bin:/usr/bin:/bin"]} + $config)}' --args "${sums[@]}" >"$work/config.json"
+  jq -n --arg name "$2" '[{Config: "config.json", RepoTags: [$name], Layers: $ARGS.positional}]' \
+    --args "${layers[@]}" >"$work/manifest.json"
+  tar -C "$work" --mtime=@0 -cf "$1" manifest.json config.json "${layers[@]}"
   rm -r "$work"
 }

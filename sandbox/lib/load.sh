@@ -6,7 +6,7 @@ source /srv/src/lib/common.sh
 imports=()
 for node in /srv/nodes/*; do
   pid=$(live_pid "$node/pid") || continue
-  nsenter -t "$pid" --mount --pid ctr -n k8s.io images import "$1" >/dev/null &
+  import_image "$1" "$node/lib" nsenter -t "$pid" --mount --pid >/dev/null &
   imports+=($!)
 done
 for import in "${imports[@]}"; do wait "$import"; done

@@ -16,6 +16,11 @@ json::object specSchema(const Definition& definition) {
   for (const Json& rule : items(definition.ownSpec.at("x-kubernetes-validations"))) {
     schema["x-kubernetes-validations"].as_array().push_back(rule);
   }
+  // An unknown field can be dropped in silence, and this one must not be.
+  if (!definition.hasTls) {
+    schema["properties"].at("tls").at("description") = "Rejected: this kind has no TLS.";
+    addRules(schema, {{"!has(self.tls)", "this kind does not support tls"}});
+  }
   return schema;
 }
 

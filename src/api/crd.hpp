@@ -14,6 +14,7 @@ struct Definition {
   std::string_view scaleField;
   std::vector<std::string_view> sizeColumns;  // Fields of the spec for `kubectl get` to show.
   std::vector<Rule> rules;                    // Over the whole resource.
+  bool hasTls = false;
 };
 
 Json customResourceDefinition(std::string_view kind, std::string_view plural, const Definition& definition);

@@ -41,6 +41,14 @@ template <class S>
 struct Field {
   template <class T>
   Field(std::string_view name, T S::* member, std::string_view description, Terms terms = {});
+  template <class Base>
+  Field(const Field<Base>& base)
+      : name(base.name),
+        description(base.description),
+        terms(base.terms),
+        schema(base.schema),
+        read(base.read),
+        write(base.write) {}
 
   std::string_view name;
   std::string_view description;
@@ -55,6 +63,13 @@ struct Shape {
   std::vector<Field<S>> fields;
   std::vector<Rule> rules;
 };
+
+// The fields of a base, and then a struct's own.
+template <class S, class Base>
+std::vector<Field<S>> extend(const Shape<Base>& base, std::vector<Field<S>> own) {
+  own.insert(own.begin(), base.fields.begin(), base.fields.end());
+  return own;
+}
 
 // Specialised for each struct, and for each enum with its enumerators' names in order.
 template <class S>

@@ -6,11 +6,15 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "base/text.hpp"
+
 namespace sw::api {
 namespace {
 
-Terms objectName(Need need = Need::Optional) {
-  return {need, {{"maxLength", 253}, {"pattern", "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"}}};
+Terms volumeSize() {
+  return {.keywords = {{"maxLength", 32}},
+          .rules = {{"isQuantity(self) && quantity(self).isGreaterThan(quantity('0'))",
+                     "must be a quantity above zero, such as 10Gi"}}};
 }
 
 Terms labelKey() {
@@ -189,7 +193,8 @@ const Shape<Spec>& shape() {
       {{"version",
         &Spec::version,
         "The engine's version, as major.minor.patch. It picks the official image.",
-        {Need::Required, {{"maxLength", 40}, {"pattern", R"(^[0-9]{1,4}\.[0-9]{1,4}\.[0-9]{1,4}(-[-.a-z0-9]+)?$)"}}}},
+        {Need::Required,
+         {{"maxLength", 40}, {"pattern", R"(^[0-9]{1,4}\.[0-9]{1,4}(\.[0-9]{1,5}){1,2}(-[-.a-z0-9]+)?$)"}}}},
        {"image", &Spec::image, "An image to run in place of the official one, with the same layout and version."},
        {"storage", &Spec::storage, "Where the members keep their data.", {Need::Defaulted}},
        {"podDisruptionBudget", &Spec::podDisruptionBudget,
@@ -220,10 +225,48 @@ const Shape<Spec>& shape() {
   return spec;
 }
 
-Terms volumeSize() {
-  return {.keywords = {{"maxLength", 32}},
-          .rules = {{"isQuantity(self) && quantity(self).isGreaterThan(quantity('0'))",
-                     "must be a quantity above zero, such as 10Gi"}}};
+template <>
+const Shape<SideStorage>& shape() {
+  static const Shape<SideStorage> storage{
+      {{"size", &SideStorage::size, "The size of each member's volume; 1Gi if unset.", volumeSize()},
+       {"storageClassName", &SideStorage::storageClassName, "The volumes' class; that of spec.storage if unset."}}};
+  return storage;
+}
+
+template <>
+const Shape<SidePool>& shape() {
+  static const Shape<SidePool> pool{
+      {{"replicas", &SidePool::replicas, "How many members. Three can lose one, and five can lose two.", count(1, 9)},
+       {"storage", &SidePool::storage, "These members always have volumes, since they vote."},
+       {"resources", &SidePool::resources, "The resources of a member's container."},
+       {"podTemplate", &SidePool::podTemplate, "As spec.podTemplate, for this pool."}}};
+  return pool;
+}
+
+Terms count(int least, int most) { return {Need::Defaulted, {{"minimum", least}, {"maximum", most}}}; }
+
+Terms objectName(Need need) { return {need, {{"maxLength", 253}, {"pattern", "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"}}}; }
+
+std::vector<Rule> controlledKeys(std::string_view keys) {
+  std::vector<Rule> rules;
+  for (const std::string_view key : split(keys, " ")) {
+    rules.push_back({fmt::format("!('{}' in self)", key), fmt::format("{} is controlled by the operator", key)});
+  }
+  return rules;
+}
+
+std::string versionPart(std::string_view version, int part) {
+  return fmt::format("int({}.split('.')[{}])", version, part);
+}
+
+Rule versionChange(std::string_view holds, std::string message) {
+  const std::string test = fmt::format(fmt::runtime(holds), fmt::arg("major", versionPart("self.spec.version", 0)),
+                                       fmt::arg("minor", versionPart("self.spec.version", 1)),
+                                       fmt::arg("ranMajor", versionPart("oldSelf.status.version", 0)),
+                                       fmt::arg("ranMinor", versionPart("oldSelf.status.version", 1)));
+  return {
+      "self.spec.version == oldSelf.spec.version || !has(oldSelf.status) || !has(oldSelf.status.version) || " + test,
+      std::move(message)};
 }
 
 Rule minAvailableFits(const std::string& copies, const std::string& members) {

@@ -84,6 +84,23 @@ struct Spec {
   bool paused = false;
 };
 
+struct SideStorage {
+  std::string size = "1Gi";
+  std::string storageClassName;
+};
+
+// A pool that votes, beside the one that holds the data.
+struct SidePool {
+  int replicas = 3;
+  SideStorage storage;
+  Resources resources;
+  Json podTemplate;
+};
+
+template <>
+const Shape<SideStorage>& shape();
+template <>
+const Shape<SidePool>& shape();
 template <>
 const Shape<Storage>& shape();
 template <>
@@ -91,7 +108,19 @@ const Shape<Resources>& shape();
 template <>
 const Shape<Spec>& shape();
 
-Terms volumeSize();
+// A number with a default.
+Terms count(int least, int most);
+Terms objectName(Need need = Need::Optional);
+
+// Rules for a map of settings, one for each of the space-separated keys.
+std::vector<Rule> controlledKeys(std::string_view keys);
+
+// CEL for one number of a version: 0 for the major, 1 for the minor.
+std::string versionPart(std::string_view version, int part);
+
+// A rule over the whole resource, for when `spec.version` changes after a member has run. In `holds`, {major} and
+// {minor} are the spec's, and {ranMajor} and {ranMinor} those of `status.version`.
+Rule versionChange(std::string_view holds, std::string message);
 
 // A rule for a spec: `minAvailable` fits a shard of `copies` and a data pool of `members`, both CEL expressions.
 Rule minAvailableFits(const std::string& copies, const std::string& members);

@@ -32,8 +32,21 @@ const Shape<Member>& shape() {
       {"displaced", &Member::displaced, "An eviction is waiting for it to be replaced."},
       {"leaving", &Member::leaving, "Its retirement is past the point at which undoing the edit would keep it."},
       {"replaces", &Member::replaces, "The member that is retired once this one is in sync."},
+      {"evacuating", &Member::evacuating, "It is being closed to new data and emptied, before it retires."},
+      {"filling", &Member::filling, "It is new, and takes copies from the others until it has its share."},
   }};
   return member;
+}
+
+template <>
+const Shape<Move>& shape() {
+  static const Shape<Move> move{{
+      {"shard", &Move::shard, "The shard of which one copy moves.", {Need::Required}},
+      {"from", &Move::from, "The member that gives its copy up; none if the shard lacks one."},
+      {"to", &Move::to, "The member that gets a copy first; none if the shard has enough."},
+      {"releasing", &Move::releasing, "The old copy is being removed, and no longer counts."},
+  }};
+  return move;
 }
 
 template <>
@@ -103,6 +116,7 @@ const Shape<Status>& shape() {
           "The ledger: every eviction, restart and handover under way. Each is written here before it happens."),
       ledgerField("ledgerEpoch", &safety::Ledger::epoch,
                   "Rises when a disruption ends. A survey begun before that cannot justify the next one."),
+      {"moves", &Status::moves, "The copies on their way to another member. Each is written here before it begins."},
   }};
   return status;
 }

@@ -27,8 +27,19 @@ struct Member {
   bool displaced = false;
   bool leaving = false;
   std::string replaces;
+  bool evacuating = false;
+  bool filling = false;
 
   bool operator==(const Member&) const = default;
+};
+
+struct Move {
+  std::string shard;
+  std::string from;
+  std::string to;
+  bool releasing = false;
+
+  bool operator==(const Move&) const = default;
 };
 
 struct Condition {
@@ -55,6 +66,7 @@ struct Status {
   std::vector<NodeIndex> deleteInProgressNodeIndexes;
   std::map<std::string, NodeIndex> nextNodeIndexes;
   safety::Ledger ledger;
+  std::vector<Move> moves;
 
   const Member* member(const std::string& name) const;
   Member* member(const std::string& name);

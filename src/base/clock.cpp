@@ -17,6 +17,14 @@ Task<> Clock::sleep(Duration delay) {
   co_await Sleep{{}, *this, delay, nullptr};
 }
 
+Task<bool> Clock::poll(Duration limit, std::function<Task<bool>()> ask) {
+  const Duration deadline = monotonic() + limit;
+  for (Backoff pause{10ms, 100ms}; !co_await ask(); co_await sleep(pause.next())) {
+    if (monotonic() >= deadline) co_return false;
+  }
+  co_return true;
+}
+
 std::string toRfc3339(Time time) {
   return fmt::format("{:%FT%TZ}",
                      fmt::gmtime(std::chrono::floor<std::chrono::seconds>(time.time_since_epoch()).count()));

@@ -40,6 +40,9 @@ class Clock {
 
   Task<> sleep(Duration delay);
 
+  // Asks again and again, ever less often, until the answer is yes. False if the limit passes first.
+  Task<bool> poll(Duration limit, std::function<Task<bool>()> ask);
+
   // The task's result, or a Timeout once the limit has passed, which cancels the task.
   template <class T>
   Task<Result<T>> within(Duration limit, Task<Result<T>> task);

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <memory>
+#include <span>
 #include <stdexcept>
 
 namespace sw {
@@ -18,11 +19,19 @@ std::string hex(const auto& bytes) { return fmt::format("{:02x}", fmt::join(byte
 
 }  // namespace
 
-std::string sha256Hex(std::string_view bytes) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(in(bytes), bytes.size(), digest.data());
-  return hex(digest);
+std::string sha1(std::string_view bytes) {
+  std::string digest(SHA_DIGEST_LENGTH, '\0');
+  SHA1(in(bytes), bytes.size(), out(digest));
+  return digest;
 }
+
+std::string sha256(std::string_view bytes) {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  SHA256(in(bytes), bytes.size(), out(digest));
+  return digest;
+}
+
+std::string sha256Hex(std::string_view bytes) { return hex(std::span(in(sha256(bytes)), SHA256_DIGEST_LENGTH)); }
 
 std::string randomToken() {
   std::array<unsigned char, 24> bytes{};

@@ -7,6 +7,8 @@
 
 namespace sw {
 
+std::string sha1(std::string_view bytes);
+std::string sha256(std::string_view bytes);
 std::string sha256Hex(std::string_view bytes);
 
 // 48 hexadecimal digits, fit for a password.

@@ -11,6 +11,7 @@ struct Error {
   enum class Kind {
     Other,
     Refused,   // The host answered that nothing listens there.
+    Closed,    // The peer has ended the connection.
     Timeout,   // The call may or may not have taken effect.
     NotFound,  // 404
     Conflict,  // 409: a precondition failed, or the name is taken.
@@ -27,6 +28,11 @@ using Result = std::expected<T, Error>;
 
 inline std::unexpected<Error> fail(std::string message, Error::Kind kind = Error::Kind::Other) {
   return std::unexpected(Error{std::move(message), kind});
+}
+
+template <class T>
+Result<> withoutValue(const Result<T>& result) {
+  return result ? Result<>() : std::unexpected(result.error());
 }
 
 template <class T>

@@ -32,6 +32,16 @@ inline std::string lowerCase(std::string_view text) {
   return lower;
 }
 
+// With `escape` before each of the special characters.
+inline std::string escaped(std::string_view text, std::string_view special, char escape) {
+  std::string result;
+  for (const char letter : text) {
+    if (special.contains(letter)) result += escape;
+    result += letter;
+  }
+  return result;
+}
+
 // "9.1.0" as {9, 1, 0}, which orders versions.
 inline std::vector<std::int64_t> versionParts(std::string_view version) {
   std::vector<std::int64_t> parts;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -7,5 +8,8 @@ namespace sw {
 
 // Safe in any part of a URL.
 std::string urlEncoded(std::string_view text);
+
+// "a=1&b=2"
+std::string queryString(const std::map<std::string, std::string>& parameters);
 
 }  // namespace sw

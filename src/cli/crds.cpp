@@ -7,7 +7,8 @@ namespace sw::cli {
 std::string customResourceDefinitions() {
   net::Loop loop;
   std::string documents;
-  for (const auto& engine : allEngines(loop)) {
+  const Engines engines(loop);
+  for (const reconcile::Engine* engine : engines.all()) {
     const kube::Resource resource = engine->resource();
     documents += "---\n" + toYaml(api::customResourceDefinition(resource.kind, resource.plural, engine->definition()));
   }

@@ -1,14 +1,21 @@
 #include "cli/engines.hpp"
 
+#include "engines/solr/engine.hpp"
 #include "engines/valkey/engines.hpp"
 
 namespace sw::cli {
 
-std::vector<std::unique_ptr<reconcile::Engine>> allEngines(net::Loop& loop) {
-  std::vector<std::unique_ptr<reconcile::Engine>> engines;
-  engines.push_back(valkey::clusterEngine(loop.resp(), loop));
-  engines.push_back(valkey::sentinelEngine(loop.resp(), loop));
-  return engines;
+Engines::Engines(net::Loop& loop) : http_(net::makeHttpClient(loop)), zookeeper_(net::makeZooKeeperClient(loop)) {
+  engines_.push_back(valkey::clusterEngine(loop.resp(), loop));
+  engines_.push_back(valkey::sentinelEngine(loop.resp(), loop));
+  engines_.push_back(solr::engine(*http_, *zookeeper_, loop));
+}
+
+std::vector<const reconcile::Engine*> Engines::all() const {
+  std::vector<const reconcile::Engine*> pointers;
+  pointers.reserve(engines_.size());
+  for (const auto& engine : engines_) pointers.push_back(engine.get());
+  return pointers;
 }
 
 }  // namespace sw::cli

@@ -3,11 +3,24 @@
 #include <memory>
 #include <vector>
 
+#include "net/http_client.hpp"
 #include "net/loop.hpp"
+#include "net/zookeeper.hpp"
 #include "reconcile/engine.hpp"
 
 namespace sw::cli {
 
-std::vector<std::unique_ptr<reconcile::Engine>> allEngines(net::Loop& loop);
+// Every engine, with the clients that they share.
+class Engines {
+ public:
+  explicit Engines(net::Loop& loop);
+
+  std::vector<const reconcile::Engine*> all() const;
+
+ private:
+  std::unique_ptr<net::HttpClient> http_;
+  std::unique_ptr<net::ZooKeeperClient> zookeeper_;
+  std::vector<std::unique_ptr<reconcile::Engine>> engines_;
+};
 
 }  // namespace sw::cli

@@ -15,23 +15,16 @@ namespace {
 constexpr Duration lameDuckTime = 3s;
 constexpr Duration certificateCheckInterval = 10s;
 
-std::vector<const reconcile::Engine*> borrowed(const std::vector<std::unique_ptr<reconcile::Engine>>& engines) {
-  std::vector<const reconcile::Engine*> pointers;
-  pointers.reserve(engines.size());
-  for (const auto& engine : engines) pointers.push_back(engine.get());
-  return pointers;
-}
-
 // One replica. It answers evictions all the time, and reconciles while it leads.
 class Operator {
  public:
   Operator(net::Loop& loop, kube::Api& api, const OperatorOptions& options)
       : loop_(loop),
         options_(options),
-        engines_(allEngines(loop)),
-        store_(api, loop, borrowed(engines_)),
+        engines_(loop),
+        store_(api, loop, engines_.all()),
         events_(api, loop, options.identity),
-        context_{api, loop, store_, events_},
+        context_{api, loop, store_, events_, options.ns},
         webhook_(context_),
         election_(api, loop, options.ns, "shardwarden", options.identity) {}
 
@@ -95,7 +88,7 @@ class Operator {
 
   net::Loop& loop_;
   const OperatorOptions& options_;
-  std::vector<std::unique_ptr<reconcile::Engine>> engines_;
+  Engines engines_;
   reconcile::Store store_;
   kube::EventRecorder events_;
   reconcile::Context context_;

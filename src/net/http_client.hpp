@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -15,7 +16,18 @@ struct HttpCall {
   std::string bearerToken;
   std::string contentType;
   std::string body;
+  std::map<std::string, std::string> headers;
 };
+
+// Plain HTTP/1.1 to any server, over kept connections. Any status counts as success, and nothing is ever sent twice.
+class HttpClient {
+ public:
+  virtual ~HttpClient() = default;
+
+  virtual Task<Result<HttpMessage>> send(std::string ip, std::uint16_t port, HttpCall call, Duration timeout) = 0;
+};
+
+std::unique_ptr<HttpClient> makeHttpClient(Loop& loop);
 
 // Talks HTTP/1.1 to one server. Any status counts as success, and nothing is ever sent twice.
 class HttpsClient {
@@ -35,7 +47,6 @@ class HttpsClient {
   class Slot;
 
   Task<Result<HttpMessage>> exchange(HttpCall call);
-  Task<Result<Socket>> open(HttpCall call, std::optional<Socket> kept);
 
   Loop& loop_;
   std::string host_;

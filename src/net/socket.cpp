@@ -21,7 +21,7 @@ using asio::ip::tcp;
 using boost::system::error_code;
 
 std::unexpected<Error> failure(const error_code& error) {
-  if (error == asio::error::eof) return fail("the connection was closed");
+  if (error == asio::error::eof) return fail("the connection was closed", Error::Kind::Closed);
   return fail(error.message(), error == asio::error::connection_refused ? Error::Kind::Refused : Error::Kind::Other);
 }
 

@@ -30,7 +30,9 @@ Task<Result<>> commit(Context context, const Plan& plan) {
 }
 
 const Attempts& Actor::attemptsFor(const api::Cluster& cluster) {
-  if (std::exchange(generation_, cluster.generation) != cluster.generation) attempts_.clear();
+  if (std::exchange(generation_, cluster.generation) != cluster.generation) {
+    std::erase_if(attempts_, [&](const auto& entry) { return !aside_.contains(entry.first); });
+  }
   return attempts_;
 }
 
@@ -42,15 +44,24 @@ Task<Result<>> Actor::carryOut(const Plan& plan) {
   if (!current) co_return current;
 
   std::erase_if(attempts_, [&](const auto& entry) {
-    return std::ranges::count(plan.actions, entry.first, &Action::name) +
-               std::ranges::count(plan.deferred, entry.first) ==
-           0;
+    return !aside_.contains(entry.first) && std::ranges::count(plan.actions, entry.first, &Action::name) == 0 &&
+           std::ranges::count(plan.deferred, entry.first) == 0;
   });
   std::vector<Task<>> running;
   running.reserve(plan.actions.size());
-  for (const Action& action : plan.actions) running.push_back(attempt(cluster, action));
+  for (const Action& action : plan.actions) {
+    if (!action.outlivesPass) running.push_back(attempt(cluster, action));
+    if (action.outlivesPass) background_.spawn(attemptAside(cluster, action));
+  }
   co_await all(std::move(running));
   co_return {};
+}
+
+Task<> Actor::attemptAside(api::Cluster cluster, Action action) {
+  aside_.insert(action.name);
+  attempts_[action.name].notBefore = Time::max();
+  co_await attempt(cluster, action);
+  aside_.erase(action.name);
 }
 
 Task<Result<>> Actor::confirmCurrent(const World& world) {

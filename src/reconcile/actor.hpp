@@ -21,6 +21,7 @@ class Actor {
   const Attempts& attemptsFor(const api::Cluster& cluster);
 
  private:
+  Task<> attemptAside(api::Cluster cluster, Action action);
   Task<Result<>> confirmCurrent(const World& world);
   Task<> attempt(const api::Cluster& cluster, const Action& action);
   Task<Result<>> send(const api::Cluster& cluster, const Action& action, std::optional<Stall>& stall);
@@ -28,6 +29,8 @@ class Actor {
   Context context_;
   Attempts attempts_;
   std::int64_t generation_ = 0;
+  std::set<std::string> aside_;  // The actions that run in the background.
+  Scope background_;
 };
 
 }  // namespace sw::reconcile

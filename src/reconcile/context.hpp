@@ -13,6 +13,7 @@ struct Context {
   Clock& clock;
   Store& store;
   kube::EventRecorder& events;
+  std::string_view ns;  // Where the operator runs.
 };
 
 }  // namespace sw::reconcile

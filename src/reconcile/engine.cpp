@@ -19,4 +19,18 @@ json::object commonInputs(const api::Cluster& cluster, const Materials& material
   return inputs;
 }
 
+Pool sidePool(const api::Cluster& cluster, std::string name, std::string_view field, const api::SidePool& side,
+              json::object inputs) {
+  for (const json::object& part : {pick(commonInputs(cluster, {}), {"placement", "restartedAt"}),
+                                   pick(at(cluster.rawSpec, field), {"resources", "podTemplate"})}) {
+    inputs.insert(part.begin(), part.end());
+  }
+  const std::string& ownClass = side.storage.storageClassName;
+  return {.name = std::move(name),
+          .copies = side.replicas,
+          .quorum = true,
+          .storage = {side.storage.size, ownClass.empty() ? cluster.spec.storage.storageClassName : ownClass},
+          .inputs = std::move(inputs)};
+}
+
 }  // namespace sw::reconcile

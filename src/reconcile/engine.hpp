@@ -22,7 +22,7 @@ class Plan;
 struct Port {
   std::string name;
   int number = 0;
-  bool internal = false;  // For members alone.
+  bool internal = false;  // For members and the operator alone.
 };
 
 struct Pool {
@@ -33,6 +33,10 @@ struct Pool {
   api::Storage storage;
   std::vector<Port> ports;
   Json inputs;  // All that the user chose about its pods, in the shape of a spec. A pod made from others is outdated.
+
+  bool rostered = false;   // A name goes with its disk: a member that has lost its data is replaced. See roster.sh.
+  bool founds = false;     // One of its members founds the cluster.
+  std::string rollsAfter;  // Another pool.
 
   int size() const { return shards.value_or(1) * copies; }
 };
@@ -49,7 +53,21 @@ struct MemberReport {
   std::optional<std::string> role;  // Nothing if there is no news of it.
   bool needsRestart = false;        // A setting that cannot change live has changed.
   bool remembered = true;           // Its peers still list it.
-  std::optional<bool> fenced;       // No new data can reach it. Set only where the engine places shards freely.
+  std::optional<bool> fenced;       // No new data can reach it. Set only where it must be fenced before it retires.
+  bool votes = false;               // Its peers must forget it before it stops, or they would count it as down.
+  bool goesLast = false;            // It coordinates the others, and that should change hands just once.
+};
+
+// The verbs of an engine whose shards can lie on any member. The core decides what moves where.
+class Mover {
+ public:
+  virtual ~Mover() = default;
+
+  // How many copies the user has asked the engine for.
+  virtual int declaredCopies(const std::string& shard) const = 0;
+  // Begins to copy the shard to `move.to`, or clears away what a failed attempt has left there.
+  virtual Task<Result<>> addCopy(api::Move move) const = 0;
+  virtual Task<Result<>> dropCopy(api::Move move) const = 0;
 };
 
 // What one survey found, and what the engine would do about it.
@@ -63,6 +81,9 @@ class Findings {
 
   // Moves a shard's leadership without losing a write, and ends when it has moved. It never forces.
   virtual Task<Result<>> handOver(safety::MemberName from, safety::Transfer transfer) const = 0;
+
+  // Null unless shards can lie on any member, and this survey has found every one of them.
+  virtual const Mover* mover() const { return nullptr; }
 
   std::map<safety::MemberName, MemberReport> members;
   std::vector<safety::Shard> shards;
@@ -87,12 +108,19 @@ class Engine {
   // security and the user's template. The first container is the engine's.
   virtual Json podSpec(const api::Cluster& cluster, const api::Member& member, const Json& inputs) const = 0;
 
+  // The user's Secrets that the kind's own fields name. Their data is then among the materials.
+  virtual std::vector<std::string> secrets(const api::Cluster& /*cluster*/) const { return {}; }
+
   // Asks the members on record, and changes nothing. The findings may refer to the world, which outlives them.
   virtual Task<std::unique_ptr<Findings>> survey(const World& world) const = 0;
 };
 
 // The inputs that every kind's data pool has.
 json::object commonInputs(const api::Cluster& cluster, const Materials& materials);
+
+// A pool that votes. `field` is where the spec has `side`, and `inputs` are those beyond the ones that all such have.
+Pool sidePool(const api::Cluster& cluster, std::string name, std::string_view field, const api::SidePool& side,
+              json::object inputs);
 
 // Those of the keys that `from` has.
 json::object pick(const Json& from, std::initializer_list<std::string_view> keys);

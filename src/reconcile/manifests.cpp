@@ -134,12 +134,16 @@ Json podManifest(const World& world, const api::Status& status, const api::Membe
   const json::object annotations{{"cluster-autoscaler.kubernetes.io/safe-to-evict", "true"},
                                  {"kubectl.kubernetes.io/default-container", member.pool}};
   Json pod{{"metadata", {{"annotations", annotations}}}, {"spec", commonPodSpec(world, member, chosen)}};
-  overlay(pod.at("spec"), world.engine->podSpec(cluster, member, inputs));
+  const Json own = world.engine->podSpec(cluster, member, inputs);
+  // Ports that follow the inputs replace the pool's, which follow the spec.
+  if (!items(items(own, "containers").front(), "ports").empty())
+    pod.at("spec").at("containers").at(0).as_object().erase("ports");
+  overlay(pod.at("spec"), own);
   const Json storage = whereDataIsKept(pod.at("spec"));
   overlay(pod.at("spec"), placementOf(world, member, chosen.placement));
   overlay(pod.at("metadata"), pick(at(chosen.podTemplate, "metadata"), {"labels", "annotations"}));
   overlay(pod.at("spec"), fields(chosen.podTemplate, "spec"));
-  confineToPredecessorsZone(pod.at("spec"), world, member, chosen.placement);
+  confineToNodes(pod.at("spec"), world, member, chosen.placement);
 
   // The template cannot change what the member is known by, or where its data is.
   overlay(pod.at("spec"), storage);

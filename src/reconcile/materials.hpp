@@ -23,7 +23,8 @@ struct Materials {
   std::optional<Login> login;
   std::optional<net::ClientTls> tls;
   std::string filesDigest;
-  std::optional<std::string> missing;  // What the spec names and cannot be had.
+  std::map<std::string, StringMap> secrets;  // By name: those that the engine asks for.
+  std::optional<std::string> missing;        // What the spec names and cannot be had.
 };
 
 // The user's own objects that the spec names.

@@ -52,6 +52,12 @@ std::optional<Trouble> troubleOf(const Json& pod) {
   return std::nullopt;
 }
 
+bool foundItsDiskEmpty(const Json& container) {
+  constexpr int emptyDiskExitCode = 86;
+  const char* latest = at(container, "state", "terminated").is_null() ? "lastState" : "state";
+  return !flag(container, "ready") && number(container, latest, "terminated", "exitCode") == emptyDiskExitCode;
+}
+
 }  // namespace
 
 Meta Meta::parse(const Json& object) {
@@ -87,6 +93,13 @@ Pod Pod::parse(const Json& object) {
     return number(container, "restartCount") > 0 || at(container, "state", "waiting").is_null() ||
            !fields(container, "lastState").empty();
   };
+  const json::array& containers = items(object, "status", "containerStatuses");
+  const auto server =
+      std::ranges::find(containers, at(meta, "labels", label::pool), [](const Json& one) { return at(one, "name"); });
+  std::map<std::string, int> ports;
+  for (const Json& container : items(object, "spec", "containers")) {
+    for (const Json& port : items(container, "ports")) ports.emplace(text(port, "name"), number(port, "containerPort"));
+  }
   return {Meta::parse(object),
           Seat::parse(object),
           text(meta, "labels", label::role),
@@ -98,8 +111,11 @@ Pod Pod::parse(const Json& object) {
           at(conditionOf(object, "Ready"), "status") == "True",
           phase == "Failed" || phase == "Succeeded",
           phase == "Succeeded",
-          std::ranges::any_of(items(object, "status", "containerStatuses"), hasRun),
-          troubleOf(object)};
+          std::ranges::any_of(containers, hasRun),
+          troubleOf(object),
+          server != containers.end() && flag(*server, "started"),
+          server != containers.end() && foundItsDiskEmpty(*server),
+          std::move(ports)};
 }
 
 Claim Claim::parse(const Json& object) {

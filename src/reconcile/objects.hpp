@@ -57,6 +57,9 @@ struct Pod : Meta {
   bool stopped = false;   // Its own kubelet says so, and that they all ended well.
   bool hasRun = false;    // One of its containers has started, at some time.
   std::optional<Trouble> trouble;
+  bool started = false;              // Its server's container has passed its startup probe.
+  bool blank = false;                // Its server will not start, having found its disk empty. See roster.sh.
+  std::map<std::string, int> ports;  // By name, as this pod has them, whatever the spec says by now.
 
   static Pod parse(const Json& object);
   bool operator==(const Pod&) const = default;

@@ -19,7 +19,8 @@ bool rosterInDoubt(const World& world) {
   const api::Status& status = world.cluster.status;
   const auto stranger = [&](const auto& entry) { return !entry.second.deleting && !status.member(entry.first); };
   const auto bereft = [&](const api::Member& member) {
-    return member.admitted && !member.ephemeral && !member.leaving && !world.claim(member.name);
+    return member.admitted && !member.leaving &&
+           (member.ephemeral ? world.pod(member.name) == nullptr : world.claim(member.name) == nullptr);
   };
   return status.members.empty() || std::ranges::any_of(world.pods, stranger) ||
          std::ranges::any_of(world.claims, stranger) || std::ranges::any_of(status.members, bereft);
@@ -98,12 +99,21 @@ Task<Result<>> Observer::ask(World& world) {
   for (const std::string& name : {internalSecret(world.cluster), authSecret(world.cluster)}) {
     if (const Child* secret = world.child(kube::secrets, name)) objects[{kube::secrets, secret->ns, name}] = *secret;
   }
-  for (const kube::Ref& ref : referencesOf(world.cluster)) {
+  const std::vector<std::string> enginesOwn = world.engine->secrets(world.cluster);
+  std::vector<kube::Ref> references = referencesOf(world.cluster);
+  for (const std::string& name : enginesOwn) references.push_back({kube::secrets, world.cluster.ns, name});
+  for (const kube::Ref& ref : references) {
     const auto object = co_await readSeldom(ref);
     if (!object) co_return std::unexpected(object.error());
     if (*object) objects[ref] = ref.resource == kube::secrets ? Child::parseSecret(**object) : Child::parse(**object);
   }
   world.materials = materialsOf(world.cluster, objects);
+  for (const std::string& name : enginesOwn) {
+    const auto found = objects.find({kube::secrets, world.cluster.ns, name});
+    if (found == objects.end()) world.materials.missing = fmt::format("Secret {} does not exist", name);
+    if (found != objects.end()) world.materials.secrets[name] = found->second.data;
+  }
+  world.operatorNamespace = context_.ns;
   world.pools = world.engine->pools(world.cluster, world.materials);
   world.budget = budgetOf(world);
   world.findings = co_await world.engine->survey(world);

@@ -35,6 +35,19 @@ std::vector<std::string> unscheduled(const World& world, const std::string& pool
   return names;
 }
 
+// Beside whatever else the template requires.
+void requireOfNode(Json& podSpec, const Json& expression) {
+  json::array terms = items(podSpec, "affinity", "nodeAffinity", required, "nodeSelectorTerms");
+  if (terms.empty()) terms.emplace_back(json::object{});
+  for (Json& term : terms) {
+    json::array expressions = items(term, "matchExpressions");
+    expressions.push_back(expression);
+    overlay(term, json::object{{"matchExpressions", std::move(expressions)}});
+  }
+  overlay(podSpec,
+          json::object{{"affinity", {{"nodeAffinity", {{required, {{"nodeSelectorTerms", std::move(terms)}}}}}}}});
+}
+
 }  // namespace
 
 Json placementOf(const World& world, const api::Member& member, const api::Placement& placement) {
@@ -56,24 +69,17 @@ Json placementOf(const World& world, const api::Member& member, const api::Place
   return spec;
 }
 
-void confineToPredecessorsZone(Json& podSpec, const World& world, const api::Member& member,
-                               const api::Placement& placement) {
+void confineToNodes(Json& podSpec, const World& world, const api::Member& member, const api::Placement& placement) {
+  // Anti-affinity sets no limit on a node that lacks the label.
+  if (!placement.nodeHostnameKey.empty())
+    requireOfNode(podSpec, {{"key", placement.nodeHostnameKey}, {"operator", "Exists"}});
   const Pod* predecessor = world.pod(member.replaces);
   const std::string zone = zoneOf(world, member.replaces);
   if (predecessor == nullptr || member.admitted || !valuesOnOffer(world, placement.topologyZoneKey).contains(zone))
     return;
   // A zone that was chosen under other rules says nothing about balance under these.
   if (api::read<api::Spec>(parseJson(predecessor->inputs).value_or(Json())).placement != placement) return;
-  const Json inZone{{"key", placement.topologyZoneKey}, {"operator", "In"}, {"values", json::array{zone}}};
-  json::array terms = items(podSpec, "affinity", "nodeAffinity", required, "nodeSelectorTerms");
-  if (terms.empty()) terms.emplace_back(json::object{});
-  for (Json& term : terms) {
-    json::array expressions = items(term, "matchExpressions");
-    expressions.push_back(inZone);
-    overlay(term, json::object{{"matchExpressions", std::move(expressions)}});
-  }
-  overlay(podSpec,
-          json::object{{"affinity", {{"nodeAffinity", {{required, {{"nodeSelectorTerms", std::move(terms)}}}}}}}});
+  requireOfNode(podSpec, {{"key", placement.topologyZoneKey}, {"operator", "In"}, {"values", json::array{zone}}});
 }
 
 std::string zoneOf(const World& world, const std::string& member) {
@@ -115,7 +121,8 @@ std::string explainUnschedulable(const World& world, const api::Member& member, 
           pending, pods, nodes);
     }
   }
-  if (!placement.topologyZoneKey.empty() && trouble.message.contains("topology spread")) {
+  if (!placement.topologyZoneKey.empty() &&
+      (trouble.message.contains("topology spread") || trouble.message.contains("required label"))) {
     return fmt::format(
         "{}: placement.topologyZoneKey keeps copies balanced over {}, of which {} values are available ({}). Label, "
         "add or uncordon nodes, or remove the key",

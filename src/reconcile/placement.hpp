@@ -9,9 +9,8 @@ namespace sw::reconcile {
 // The part of a pod's spec that keeps copies apart.
 Json placementOf(const World& world, const api::Member& member, const api::Placement& placement);
 
-// Sends a successor to its predecessor's zone, if that has a node to take it, so that the group stays balanced.
-void confineToPredecessorsZone(Json& podSpec, const World& world, const api::Member& member,
-                               const api::Placement& placement);
+// Keeps a pod to the nodes that have the label for exclusion, and a successor to its predecessor's zone.
+void confineToNodes(Json& podSpec, const World& world, const api::Member& member, const api::Placement& placement);
 
 // The member's value of the topologyZoneKey; empty if it has none.
 std::string zoneOf(const World& world, const std::string& member);

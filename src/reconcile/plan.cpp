@@ -23,6 +23,8 @@ Plan makePlan(const World& world, const Attempts& attempts) {
   resizeGroups(plan);
   retireMembers(plan);
   rollMembers(plan);
+  chooseMoves(plan);
+  moveCopies(plan);
   handOverLeaders(plan);
   world.findings->tend(plan);
   keepVolumes(plan);
@@ -49,6 +51,18 @@ void Plan::act(Action action) {
     if (world.now < last.notBefore) return deferred.push_back(std::move(action.name));
   }
   actions.push_back(std::move(action));
+}
+
+void Plan::order(const std::string& name, EngineCall call, Duration cooldown) {
+  act({.name = name, .work = std::move(call), .cooldown = cooldown});
+  waitFor(name);
+}
+
+void Plan::stallOnLostData(const std::string& what, const std::string& member) {
+  stallOn("DataUnavailable",
+          fmt::format("{}. Nothing is deleted. Bring {} back with its data, or give that data up by annotating this "
+                      "resource with shardwarden.io/accept-data-loss={}",
+                      what, member, member));
 }
 
 void Plan::request(std::string name, kube::Verb verb, const kube::Resource& resource, const std::string& object,
@@ -108,7 +122,8 @@ void Plan::addMember(const Pool& pool, std::optional<int> shard, const std::stri
                             .index = index,
                             .shard = shard,
                             .ephemeral = pool.storage.ephemeral,
-                            .replaces = replaces});
+                            .replaces = replaces,
+                            .filling = !pool.shards && !pool.quorum});
 }
 
 }  // namespace sw::reconcile

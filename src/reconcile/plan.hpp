@@ -20,7 +20,8 @@ struct Action {
   std::variant<kube::Request, EngineCall> work;
   std::string stallReason = "Rejected";  // Should it be rejected for good.
   Duration cooldown{};                   // Its effect may take this long to show.
-  bool claimsName = false;               // It must not touch an object of that name that is someone else's.
+  bool outlivesPass = false;  // It may take hours, so later passes do not wait. It must not refer to the world.
+  bool claimsName = false;    // It must not touch an object of that name that is someone else's.
 };
 
 struct Stall {
@@ -53,12 +54,18 @@ class Plan {
   void request(std::string name, kube::Verb verb, const kube::Resource& resource, const std::string& object, Json body);
   void remove(const kube::Resource& resource, const Meta& object);
 
+  // Plans a call to the engine, which the cluster is not Ready without.
+  void order(const std::string& name, EngineCall call, Duration cooldown = {});
+
   // Makes a child of the cluster match `body`, which holds all but its type and metadata.
   void keep(const kube::Resource& resource, const std::string& name, json::object body);
 
   // Says why the cluster is not Ready. The first reason is the one shown.
   void waitFor(std::string what) { waits.push_back(std::move(what)); }
   void stallOn(std::string reason, std::string message) { stalls.push_back({std::move(reason), std::move(message)}); }
+
+  // Says that a shard's data is out of reach, and how to give it up.
+  void stallOnLostData(const std::string& what, const std::string& member);
 
   // Asks the gate, and writes what it grants or reserves into the ledger.
   safety::Verdict disrupt(const safety::Disruption& disruption);
@@ -73,9 +80,10 @@ class Plan {
   std::vector<Notice> notices;
   std::vector<std::string> waits;
   std::vector<Stall> stalls;
-  std::set<std::string> unwanted;     // Members that are to retire. The engine fences them and copies their data off.
-  std::set<std::string> forgettable;  // Members that have stopped for good. The engine forgets no others.
-  bool mountsMissing = false;         // Something that pods mount does not exist yet, or is not ours.
+  std::set<std::string> unwanted;  // Members that are to retire. The engine fences them and copies their data off.
+  std::set<std::string>
+      forgettable;  // Members that have stopped for good, or vote and are about to. The engine forgets no others.
+  bool mountsMissing = false;  // Something that pods mount does not exist yet, or is not ours.
 
  private:
   const Attempts& attempts_;

@@ -24,6 +24,9 @@ bool hasWrongStorage(const World& world, const api::Member& member) {
 }
 
 bool hasLostVolume(const World& world, const api::Member& member) {
+  const Pod* pod = world.livePod(member.name);
+  if (member.admitted && world.pool(member.pool).rostered && (pod == nullptr ? member.ephemeral : pod->blank))
+    return true;
   if (member.ephemeral) return false;
   const Claim* claim = world.claim(member.name);
   if (claim == nullptr) return member.admitted;
@@ -63,6 +66,12 @@ bool isSuperseded(const World& world, const api::Status& status, const api::Memb
   if (member.displaced && (member.ephemeral || !cluster.spec.allowDowntime)) return true;
   // A roll chooses when to begin, by adding the successor. Undoing the edit keeps the member.
   return successorOf(status, member) && (isOutdated(world, member) || hasWrongStorage(world, member));
+}
+
+bool awaitsEvacuation(const World& world, const api::Member& member) {
+  const auto report = world.findings->members.find(member.name);
+  if (report == world.findings->members.end() || !report->second.fenced || !member.admitted) return false;
+  return !*report->second.fenced || (!member.shard && !world.survey.shardsOn(member.name).empty());
 }
 
 std::vector<api::Member> groupOf(const api::Status& status, const std::string& pool, std::optional<int> shard) {

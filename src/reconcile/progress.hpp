@@ -14,7 +14,7 @@ bool isOutdated(const World& world, const api::Member& member);
 // Its volume is not what the spec asks for, and cannot be made so in place.
 bool hasWrongStorage(const World& world, const api::Member& member);
 
-// It had a volume, and that is gone or can never be mounted again.
+// It had a volume, and that is gone, is empty, or can never be mounted again.
 bool hasLostVolume(const World& world, const api::Member& member);
 
 // It runs as the spec says.
@@ -30,6 +30,9 @@ const api::Member* successorOf(const api::Status& status, const api::Member& mem
 
 // It is to make way for a new member.
 bool isSuperseded(const World& world, const api::Status& status, const api::Member& member);
+
+// It is not fenced yet, or still holds copies that are to move. Only behind a fence does an empty member stay empty.
+bool awaitsEvacuation(const World& world, const api::Member& member);
 
 // The members that hold the same data as this one, itself included, without those that are leaving.
 std::vector<api::Member> groupOf(const api::Status& status, const std::string& pool, std::optional<int> shard);

@@ -23,6 +23,10 @@ void resizeGroups(Plan& plan);
 void retireMembers(Plan& plan);
 // Restarts or replaces outdated members: a canary, then all that the gate allows.
 void rollMembers(Plan& plan);
+// Where shards can lie on any member: empties the unwanted members, fills new ones, and keeps the zones balanced.
+void chooseMoves(Plan& plan);
+// Takes each move a step further: add a copy, wait until it is in sync, hand over, remove the old one.
+void moveCopies(Plan& plan);
 // Carries out the handovers in the ledger.
 void handOverLeaders(Plan& plan);
 void keepVolumes(Plan& plan);

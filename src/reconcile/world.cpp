@@ -27,7 +27,23 @@ bool neverRan(const Pod* pod, const safety::Sighting& sighting) {
   return pod != nullptr && pod->trouble && !pod->hasRun && unknown != nullptr && !unknown->seenByPeers;
 }
 
+// What the ledger is to members, a move is to one copy: once it is being released, nothing may count on it.
+void account(safety::Shard& shard, const api::Move& move) {
+  shard.wanted = wantedAfter(shard, move);
+  const auto old = std::ranges::find(shard.copies, move.from, &safety::Copy::member);
+  if (!move.releasing) return;
+  shard.unsettled = "is moving off " + move.from;
+  if (old == shard.copies.end() || old->sync != safety::Sync::InSync) return;
+  old->sync = safety::Sync::CatchingUp;
+  old->note = "is giving up shard " + shard.name;
+}
+
 }  // namespace
+
+int wantedAfter(const safety::Shard& shard, const api::Move& move) {
+  const bool oneTooMany = shard.copyOn(move.from) != nullptr && (move.to.empty() || shard.copyOn(move.to) != nullptr);
+  return oneTooMany ? std::min(shard.wanted, std::max(1, static_cast<int>(shard.copies.size()) - 1)) : shard.wanted;
+}
 
 const Pod* World::pod(const std::string& member) const { return lookUp(pods, member); }
 const Claim* World::claim(const std::string& member) const { return lookUp(claims, member); }
@@ -38,6 +54,14 @@ const Pod* World::livePod(const std::string& member) const {
   // A pod of an earlier resource of this name is about to be collected.
   const bool ours = found != nullptr && (found->controllerUid.empty() || found->controllerUid == cluster.uid);
   return ours && !found->deleting && !found->finished ? found : nullptr;
+}
+
+Result<const Pod*> World::runningPod(const std::string& member) const {
+  const Pod* found = livePod(member);
+  if (found == nullptr) return fail(pod(member) == nullptr ? "has no pod" : "is stopping");
+  if (found->blank) return fail("has lost its data");
+  if (found->ip.empty()) return fail("is not running yet");
+  return found;
 }
 
 const Child* World::child(const kube::Resource& resource, const std::string& name) const {
@@ -76,13 +100,20 @@ safety::Survey surveyOf(const World& world) {
     const Node* node = world.nodeOf(member.name);
     const auto present = pod != nullptr && pod->ready ? safety::Presence::Ready : safety::Presence::Unready;
     const safety::Sighting& sighting = world.findings->members.at(member.name).sighting;
+    // A member on a roster does not wait to be admitted.
+    const bool joinedByItself = world.pool(member.pool).rostered && (std::holds_alternative<safety::Known>(sighting) ||
+                                                                     !survey.shardsOn(member.name).empty());
     survey.members[member.name] = {.pool = member.pool,
                                    .sighting = sighting,
                                    .presence = pod == nullptr ? safety::Presence::Gone : present,
                                    .durable = !member.ephemeral || neverRan(pod, sighting),
-                                   .admitted = member.admitted,
+                                   .admitted = member.admitted || joinedByItself,
                                    .expendable = world.isExpendable(member),
                                    .nodeLeaving = node != nullptr && node->leaving};
+  }
+  for (const api::Move& move : status.moves) {
+    const auto shard = std::ranges::find(survey.shards, move.shard, &safety::Shard::name);
+    if (shard != survey.shards.end()) account(*shard, move);
   }
   return survey;
 }

@@ -18,6 +18,7 @@ struct World {
   const Engine* engine = nullptr;
   api::Cluster cluster;
   Time now;
+  std::string operatorNamespace;
   std::map<std::string, Pod> pods;
   std::map<std::string, Claim> claims;
   std::map<kube::Ref, Child> children;
@@ -43,6 +44,9 @@ struct World {
   const Node* nodeOf(const std::string& member) const;
   const Pool& pool(const std::string& name) const;
 
+  // Where the member's server is. An Error completes "<member> ...".
+  Result<const Pod*> runningPod(const std::string& member) const;
+
   // The spec has room for the member's shard.
   bool wantsShardOf(const api::Member& member) const;
   // The user has given up the member's data.
@@ -50,6 +54,9 @@ struct World {
   // The member's pod cannot run for now.
   bool isStuck(const std::string& member) const;
 };
+
+// How many copies the shard should have once the move has ended.
+int wantedAfter(const safety::Shard& shard, const api::Move& move);
 
 // Joins the engine's findings with what Kubernetes knows, for the gate.
 safety::Survey surveyOf(const World& world);

@@ -22,6 +22,7 @@ class Hearing {
         name_(disruption.member),
         member_(survey.members.at(name_)),
         shards_(survey.shardsOn(name_)),
+        healthy_(survey.healthy(name_)),
         retires_(disruption.cause == Cause::Retire),
         destroys_((retires_ || !member_.durable) && !member_.expendable),
         budgeted_(budget.bindsEvictions || disruption.cause != Cause::Eviction) {}
@@ -57,7 +58,10 @@ class Hearing {
   Ruling destroyNeedsProof() {
     if (!destroys_) return {};
     for (const Shard* shard : shards_) {
-      if (othersServing(*shard) > 0) continue;
+      if (othersServing(*shard) > 0 && shard->copyOn(name_)->writable) {
+        return AddCopy{fmt::format("{} takes writes that the other copies of shard {} may lack", name_, shard->name)};
+      }
+      if (othersServing(*shard) > 0 || shard->derived) continue;
       if (shard->replicable && shard->copies.size() == 1 && shard->copies[0].sync == Sync::InSync) {
         return AddCopy{fmt::format("{} holds the only copy of shard {}", name_, shard->name)};
       }
@@ -91,7 +95,7 @@ class Hearing {
       const int serving = othersServing(*shard);
       const bool limited = budget_.scope == Budget::Scope::Shard && !costsNothing(holders(*shard));
       int needed = std::max(1, limited ? budget_.limit.minAvailable(shard->wanted) : 1);
-      if (survey_.healthy(name_)) needed = std::max(needed, std::min(shard->fewest, shard->wanted));
+      if (healthy_) needed = std::max(needed, std::min(shard->fewest, shard->wanted));
       if (mayGoWithoutCopying() || (!shard->replicable && !destroys_)) needed = std::min(needed, shard->wanted - 1);
       if (serving == 0 && needed == 0) downtime_ = fmt::format("shard {} has no other copy", shard->name);
       if (serving >= needed) continue;
@@ -213,11 +217,18 @@ class Hearing {
     const auto listed = [&](const MemberName& member) { return ledger_.find(member) != nullptr; };
     // One that is ready and merely out of our reach may well be serving.
     const bool mayServe = member_.presence == Presence::Ready && std::holds_alternative<Unknown>(member_.sighting);
-    return !survey_.healthy(name_) && !mayServe && (listed(name_) || std::ranges::none_of(group, listed));
+    return !healthy_ && !mayServe && (listed(name_) || std::ranges::none_of(group, listed));
   }
 
-  // Why a member cannot be counted on. The ledger overrules the survey.
-  std::optional<std::string> absence(const MemberName& member) const {
+  // Why a member cannot be counted on. It is worked out once, however many shards ask.
+  const std::optional<std::string>& absence(const MemberName& member) const {
+    const auto [known, isNew] = absences_.try_emplace(member);
+    if (isNew) known->second = findAbsence(member);
+    return known->second;
+  }
+
+  // The ledger overrules the survey.
+  std::optional<std::string> findAbsence(const MemberName& member) const {
     const Entry* entry = ledger_.find(member);
     // A sidecar that fails in every pod could never be corrected, unless such pods may count on each other.
     const bool alike = member_.presence == Presence::Unready && std::holds_alternative<Known>(member_.sighting);
@@ -254,9 +265,11 @@ class Hearing {
   Refuse refusal(Rule rule, const std::string& what, const std::vector<MemberName>& group) const {
     for (const MemberName& member : group) {
       if (member == name_) continue;
-      if (const auto why = absence(member)) return {rule, fmt::format("{}: {}", what, *why), member};
+      if (const auto& why = absence(member)) return {rule, fmt::format("{}: {}", what, *why), member};
     }
-    return {rule, fmt::format("{}: no other member can stand in for {}", what, name_)};
+    const auto* unknown = std::get_if<Unknown>(&member_.sighting);
+    return {rule, fmt::format("{}: no other member can stand in for {}{}", what, name_,
+                              unknown == nullptr ? "" : ", which " + unknown->why)};
   }
 
   const Survey& survey_;
@@ -265,10 +278,12 @@ class Hearing {
   const MemberName& name_;
   const Member& member_;
   const std::vector<const Shard*> shards_;
+  const bool healthy_;
   const bool retires_;
   const bool destroys_;  // Data that the user wants goes with the pod. Storage decides this, never the caller.
   const bool budgeted_;
   std::optional<std::string> downtime_;
+  mutable std::map<MemberName, std::optional<std::string>> absences_;
 };
 
 }  // namespace
@@ -286,6 +301,13 @@ Verdict judge(const Survey& survey, const Ledger& ledger, const Budget& budget, 
     return Refuse{Rule::Unproven, disruption.member + " is not on record as a member yet"};
   }
   return Hearing(survey, ledger, budget, disruption).verdict();
+}
+
+Verdict judgeRelease(const Survey& survey, const Ledger& ledger, Budget budget, const Shard& shard,
+                     const MemberName& member) {
+  // The member stays up, so no quorum is touched, nor the budget of its pool.
+  if (budget.scope == Budget::Scope::Pool) budget = {};
+  return judge({survey.members, {shard}, {}, survey.ledgerEpoch}, ledger, budget, {member, Cause::Retire});
 }
 
 std::string explain(const Verdict& verdict) {

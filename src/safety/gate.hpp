@@ -45,6 +45,10 @@ using Verdict = std::variant<Allow, HandOver, AddCopy, Refuse>;
 // May this member's pod go now? Every roll, eviction and retirement asks here.
 Verdict judge(const Survey& survey, const Ledger& ledger, const Budget& budget, const Disruption& disruption);
 
+// May this member give up its copy of one shard, and run on?
+Verdict judgeRelease(const Survey& survey, const Ledger& ledger, Budget budget, const Shard& shard,
+                     const MemberName& member);
+
 // The verdict as a sentence for the person who is waiting for it.
 std::string explain(const Verdict& verdict);
 

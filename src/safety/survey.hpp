@@ -48,6 +48,7 @@ struct Copy {
   bool leader = false;
   bool electable = true;  // It reaches everyone whose vote it would need.
   std::string note;       // Why it is not in sync. Completes "<member> ...".
+  bool writable = false;  // Where there is no leader: it takes writes that reach the other copies only later.
 };
 
 struct Shard {
@@ -57,6 +58,7 @@ struct Shard {
   bool replicable = true;                // The engine can give it another copy.
   std::optional<std::string> unsettled;  // A change under way that must end first. Completes "shard <name> ...".
   int fewest = 1;                        // With fewer copies in sync it takes no writes.
+  bool derived = false;                  // It can be made again from another shard.
 
   const Copy* copyOn(const MemberName& member) const;
   const Copy* leader() const;

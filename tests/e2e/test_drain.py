@@ -4,7 +4,7 @@ import pytest
 
 from harness import shardwarden
 from harness.checker import promise_kept
-from harness.cluster import MOVABLE
+from harness.managed import MOVABLE
 from harness.nodes import NODES, Drains, drain, uncordon_all
 from harness.wait import until
 

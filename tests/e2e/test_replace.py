@@ -3,8 +3,8 @@
 import pytest
 
 from harness.checker import promise_kept
-from harness.cluster import MOVABLE
 from harness.data import fill, missing
+from harness.managed import MOVABLE
 from harness.wait import until
 
 

@@ -3,9 +3,9 @@
 import pytest
 
 from harness.checker import promise_kept
-from harness.cluster import index_of
 from harness.data import fill, missing
 from harness.faults import locked_out, lose_volume
+from harness.managed import index_of
 from harness.servers import SLOTS
 from harness.wait import throughout, until
 

@@ -9,8 +9,9 @@ import pytest
 
 from harness import shardwarden
 from harness.checker import under_load
-from harness.cluster import MOVABLE, SENTINEL, Cluster
+from harness.cluster import SENTINEL, Cluster
 from harness.data import fill, missing
+from harness.managed import MOVABLE
 from harness.nodes import NODES, Drains, power_cut, restart_api_server, uncordon_all
 from harness.wait import until
 

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from harness import shardwarden
-from harness.cluster import CLUSTER, SENTINEL, manifest, plural
+from harness.cluster import CLUSTER, SENTINEL, Cluster
 from harness.kube import ApiError
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.yaml"))
@@ -49,11 +49,13 @@ def rejection(write, *args):
     return ""
 
 
-def wrongly_handled(resource, kind):
+def wrongly_handled(cluster):
     """Each impossible write that was accepted, or rejected without the telling word."""
 
+    resource, kind = cluster.resource, cluster.kind
+
     def create(name, spec):
-        return rejection(resource.create, manifest(kind, name, **spec), True)
+        return rejection(resource.create, cluster.manifest(**spec) | {"metadata": {"name": name}}, True)
 
     def edit(**spec):
         return rejection(resource.patch, "cache", {"spec": spec})
@@ -61,7 +63,7 @@ def wrongly_handled(resource, kind):
     outcomes = [(spec, word, create("cache", spec)) for spec, word in IMPOSSIBLE + IMPOSSIBLE_FOR[kind]]
     outcomes += [(name, "name", create(name, {})) for name in ("x" * 41, "1st", "a.b")]
 
-    resource.create(manifest(kind, "cache", version="10.0.0"))
+    resource.create(cluster.manifest(version="10.0.0"))
     resource.patch("cache/status", {"status": {"version": "10.0.0"}})
     outcomes += [
         ("persistent to ephemeral", "ephemeral", edit(storage={"ephemeral": True})),
@@ -80,7 +82,7 @@ def test_with_the_operator_stopped_impossible_specs_are_rejected_and_only_member
     namespace,
 ):
     with shardwarden.stopped():
-        wrong = [case for kind in IMPOSSIBLE_FOR for case in wrongly_handled(namespace[plural(kind)], kind)]
+        wrong = [case for kind in IMPOSSIBLE_FOR for case in wrongly_handled(Cluster(namespace, kind))]
         member, bystander = namespace.evict("cache-valkey-n0"), namespace.evict("web-0")
 
     assert wrong == []

@@ -128,6 +128,11 @@ void Database::join(const std::string& member) {
 
 void Database::addCopy(int shard, const std::string& member) { shards.at(shard).holders.insert(member); }
 
+void Database::dropCopy(int shard, const std::string& member) {
+  shards.at(shard).holders.erase(member);
+  if (servers.contains(member)) servers.at(member).copies.erase(shard);
+}
+
 void Database::openShard(int shard, const std::set<std::string>& holders) {
   stage_.tell("shard {} is created on {}", shard, fmt::join(holders, ", "));
   shards[shard] = {.wanted = static_cast<int>(holders.size()),

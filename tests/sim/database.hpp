@@ -67,6 +67,7 @@ class Database {
   // What the engine can ask of it.
   void join(const std::string& member);
   void addCopy(int shard, const std::string& member);
+  void dropCopy(int shard, const std::string& member);
   void openShard(int shard, const std::set<std::string>& holders);
   Result<> mergeShard(int shard);
   Result<> beginHandOver(int shard, const std::string& from, const std::string& to);

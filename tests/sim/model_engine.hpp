@@ -32,7 +32,7 @@ class ModelEngine : public reconcile::Engine {
 };
 
 // What the servers that answer can tell. It plans from that alone, and touches the database only by commands.
-class ModelFindings : public reconcile::Findings {
+class ModelFindings : public reconcile::Findings, public reconcile::Mover {
  public:
   ModelFindings(Reach reach, const reconcile::World& world);
   ModelFindings(ModelFindings&&) = delete;
@@ -41,6 +41,11 @@ class ModelFindings : public reconcile::Findings {
   void sample();
   void tend(reconcile::Plan& plan) const override;
   Task<Result<>> handOver(safety::MemberName from, safety::Transfer transfer) const override;
+
+  const reconcile::Mover* mover() const override;
+  int declaredCopies(const std::string& shard) const override { return this->shard(std::stoi(shard))->wanted; }
+  Task<Result<>> addCopy(api::Move move) const override;
+  Task<Result<>> dropCopy(api::Move move) const override;
 
  private:
   using Effect = std::function<Result<>(Database&, const Act&)>;
@@ -52,8 +57,7 @@ class ModelFindings : public reconcile::Findings {
   void join(reconcile::Plan& plan, const api::Member& member) const;
   void forgetTheDeparted(reconcile::Plan& plan) const;
   void tendPrimaries(reconcile::Plan& plan) const;
-  void tendTablets(reconcile::Plan& plan) const;
-  void addCopy(reconcile::Plan& plan, int shard, const std::string& member) const;
+  void keepFences(reconcile::Plan& plan) const;
 
   // Plans a command. If it names a member, it reaches only the pod that was surveyed.
   void order(reconcile::Plan& plan, const std::string& what, const std::string& member, Effect effect) const;

@@ -24,7 +24,7 @@ void ModelFindings::tend(Plan& plan) const {
   if (reach_.database.shape == Shape::Primaries) {
     tendPrimaries(plan);
   } else {
-    tendTablets(plan);
+    keepFences(plan);
   }
 }
 
@@ -92,7 +92,10 @@ void ModelFindings::tendPrimaries(Plan& plan) const {
   for (const api::Member& member : plan.status.members) {
     if (!mayTakeData(plan, member) || !world_.wantsShardOf(member)) continue;
     if (const safety::Shard* own = shard(*member.shard)) {
-      if (own->copyOn(member.name) == nullptr) addCopy(plan, *member.shard, member.name);
+      if (own->copyOn(member.name) == nullptr) {
+        plan.order(fmt::format("copying shard {} to {}", own->name, member.name),
+                   [this, move = api::Move{own->name, "", member.name}] { return addCopy(move); });
+      }
     } else if (!isAboutToStop(plan, member) && !std::exchange(opening, true)) {
       relayout(fmt::format("opening shard {}", *member.shard), member.name, [member](Database& database) -> Result<> {
         database.openShard(*member.shard, {member.name});
@@ -102,15 +105,10 @@ void ModelFindings::tendPrimaries(Plan& plan) const {
   }
 }
 
-// Evacuation only adds copies. Those on the member that goes are dropped when it is forgotten.
-void ModelFindings::tendTablets(Plan& plan) const {
-  std::vector<std::string> hosts;
-  std::set<std::string> staying;
+void ModelFindings::keepFences(Plan& plan) const {
   for (const api::Member& member : plan.status.members) {
     if (member.pool != dataPool || !members.contains(member.name)) continue;
-    const bool goes = member.leaving || plan.unwanted.contains(member.name);
-    if (!goes) staying.insert(member.name);
-    if (!goes && mayTakeData(plan, member)) hosts.push_back(member.name);
+    const bool goes = member.leaving || member.evacuating;
     if (members.at(member.name).fenced == goes) continue;
     order(plan, (goes ? "fencing " : "unfencing ") + member.name, "",
           [goes, name = member.name](Database& database, const Act&) -> Result<> {
@@ -119,22 +117,31 @@ void ModelFindings::tendTablets(Plan& plan) const {
             return {};
           });
   }
-  for (const safety::Shard& tablet : shards) {
-    const auto stays = [&](const safety::Copy& copy) { return staying.contains(copy.member); };
-    if (std::ranges::count_if(tablet.copies, stays) >= tablet.wanted) continue;
-    plan.waitFor(fmt::format("shard {} lacks a copy", tablet.name));
-    const auto host = std::ranges::find_if(hosts, [&](const std::string& name) { return !tablet.copyOn(name); });
-    if (host != hosts.end()) addCopy(plan, std::stoi(tablet.name), *host);
-  }
 }
 
-void ModelFindings::addCopy(Plan& plan, int shard, const std::string& member) const {
-  order(plan, fmt::format("copying shard {} to {}", shard, member), member,
-        [shard, member](Database& database, const Act&) -> Result<> {
-          if (!database.shards.contains(shard) || database.fenced.contains(member)) return fail("it cannot go there");
-          database.addCopy(shard, member);
-          return {};
-        });
+const reconcile::Mover* ModelFindings::mover() const {
+  return founded && reach_.database.shape == Shape::Tablets ? this : nullptr;
+}
+
+Task<Result<>> ModelFindings::addCopy(api::Move move) const {
+  return send(fmt::format("copying shard {} to {}", move.shard, move.to), move.to,
+              [shard = std::stoi(move.shard), member = move.to](Database& database, const Act&) -> Result<> {
+                if (!database.shards.contains(shard) || database.fenced.contains(member))
+                  return fail("it cannot go there");
+                database.addCopy(shard, member);
+                return {};
+              });
+}
+
+// Like Solr, it removes any copy that it is told to, a leader or the last.
+Task<Result<>> ModelFindings::dropCopy(api::Move move) const {
+  return send(
+      fmt::format("removing shard {} from {}", move.shard, move.from), "",
+      [this, shard = std::stoi(move.shard), member = move.from](Database& database, const Act& act) -> Result<> {
+        reach_.referee.judgeRelease(shard, member, act);
+        database.dropCopy(shard, member);
+        return {};
+      });
 }
 
 Task<Result<>> ModelFindings::handOver(safety::MemberName from, safety::Transfer transfer) const {
@@ -153,8 +160,7 @@ Task<Result<>> ModelFindings::handOver(safety::MemberName from, safety::Transfer
 }
 
 void ModelFindings::order(Plan& plan, const std::string& what, const std::string& member, Effect effect) const {
-  plan.waitFor(what);
-  plan.act({what, [this, what, member, effect = std::move(effect)] { return send(what, member, effect); }});
+  plan.order(what, [this, what, member, effect = std::move(effect)] { return send(what, member, effect); });
 }
 
 Task<Result<>> ModelFindings::send(std::string what, const std::string& member, Effect effect) const {

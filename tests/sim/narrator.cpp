@@ -31,6 +31,16 @@ std::string ledgerOf(const api::Status& status) {
   return fmt::format("ledger [{}]", fmt::join(entries, ", "));
 }
 
+std::string movesOf(const api::Status& status) {
+  std::vector<std::string> moves;
+  moves.reserve(status.moves.size());
+  for (const api::Move& move : status.moves) {
+    moves.push_back(fmt::format("{} from {}{}{}{}", move.shard, move.from, move.to.empty() ? "" : " to ", move.to,
+                                move.releasing ? " releasing" : ""));
+  }
+  return fmt::format("moves [{}]", fmt::join(moves, ", "));
+}
+
 std::string readinessOf(const api::Status& status) {
   const api::Condition* ready = status.condition("Ready");
   return ready == nullptr ? "no conditions" : fmt::format("{}: {}", ready->reason, ready->message);
@@ -51,7 +61,7 @@ void narrate(Stage& stage, const Change& change) {
   if (change.act == nullptr) return;
   const auto before = api::read<api::Status>(at(change.before, "status"));
   const auto after = api::read<api::Status>(at(change.after, "status"));
-  for (const auto part : {rosterOf, ledgerOf, readinessOf}) {
+  for (const auto part : {rosterOf, ledgerOf, movesOf, readinessOf}) {
     if (part(before) != part(after)) stage.tell("{} records {}", by, part(after));
   }
 }

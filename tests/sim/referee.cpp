@@ -91,6 +91,20 @@ void Referee::judgeDataRemoval(const std::string& member, const Act& act) {
   }
 }
 
+void Referee::judgeRelease(int id, const std::string& member, const Act& act) {
+  Shard& shard = database_.shards.at(id);
+  if (!database_.serves(id, member)) return;
+  if (shard.disturbedAt >= act.informedAt || wasUnguarded(act.informedAt)) return database_.disturb(member);
+  Finding harm;
+  for (Spec spec : specsSince(act.informedAt)) {
+    spec.allowDowntime = false;
+    harm = harmToShard(id, member, act, spec);
+    if (!harm) break;
+  }
+  if (harm)
+    stage_.report({harm->invariant, fmt::format("{} removes a copy from {}, and {}", act.by, member, harm->detail)});
+}
+
 void Referee::judgeStop(const std::string& member, const Act& act) {
   const Server* server = database_.server(member);
   if (server == nullptr) return;

@@ -35,6 +35,7 @@ class Referee {
 
   void judgeFounding();
   void judgeHandOver(int shard, const std::string& to, const Act& act);
+  void judgeRelease(int id, const std::string& member, const Act& act);
   void judgeDataRemoval(const std::string& member, const Act& act);
 
  private:

@@ -12,10 +12,10 @@ metadata:
   labels: {{- include "shardwarden.labels" . | nindent 4 }}
 rules:
   - apiGroups: [shardwarden.io]
-    resources: [valkeyclusters, valkeysentinels]
+    resources: ["*"]
     verbs: [get, list, watch]
   - apiGroups: [shardwarden.io]
-    resources: [valkeyclusters/status, valkeyclusters/finalizers, valkeysentinels/status, valkeysentinels/finalizers]
+    resources: ["*/status", "*/finalizers"]
     verbs: [update]
   - apiGroups: [""]
     resources: [pods, persistentvolumeclaims, services, configmaps, secrets]

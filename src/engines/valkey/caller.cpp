@@ -11,9 +11,9 @@ constexpr Duration callTimeout = 1s;
 }  // namespace
 
 Task<Result<std::vector<Reply>>> Caller::ask(std::string member, std::vector<Command> commands) const {
-  const reconcile::Pod* pod = world_->livePod(member);
-  if (pod == nullptr) co_return fail(world_->pod(member) == nullptr ? "has no pod" : "is stopping");
-  if (pod->ip.empty()) co_return fail("is not running yet");
+  const Result<const reconcile::Pod*> running = world_->runningPod(member);
+  if (!running) co_return std::unexpected(running.error());
+  const reconcile::Pod* pod = *running;
   net::RespServer server{pod->ip,
                          static_cast<std::uint16_t>(pod->seat.pool == sentinelPool ? sentinelPort : serverPort),
                          "shardwarden", world_->materials.internalPassword, world_->materials.tls};

@@ -18,7 +18,7 @@ reconcile::Endpoint clientEndpoint(const api::Cluster& cluster);
 
 reconcile::Pool poolOfServers(const api::Cluster& cluster, const reconcile::Materials& materials, const Config& config);
 reconcile::Pool poolOfSentinels(const api::Cluster& cluster, const reconcile::Materials& materials,
-                                const Sentinels& sentinels);
+                                const api::SidePool& sentinels);
 
 // `script` is one of scripts/.
 Json podRunning(std::string_view script, const api::Cluster& cluster, const api::Member& member, const Json& inputs);

@@ -150,12 +150,4 @@ bool isGivenUp(const reconcile::World& world, const Server& server) {
   return std::ranges::count(world.cluster.lossAccepted, server.name()) > 0;
 }
 
-void stallOnLostData(reconcile::Plan& plan, const std::string& what, const std::string& member) {
-  plan.stallOn(
-      "DataUnavailable",
-      fmt::format("{}. Nothing is deleted. Bring {} back with its data, or give that data up by annotating this "
-                  "resource with shardwarden.io/accept-data-loss={}",
-                  what, member, member));
-}
-
 }  // namespace sw::valkey

@@ -57,7 +57,4 @@ void keepServers(reconcile::Plan& plan, const Caller& caller, const LiveSettings
 // A person has accepted the loss of its data.
 bool isGivenUp(const reconcile::World& world, const Server& server);
 
-// Says that a shard's data is out of reach, and how to give it up.
-void stallOnLostData(reconcile::Plan& plan, const std::string& what, const std::string& member);
-
 }  // namespace sw::valkey

@@ -1,9 +1,5 @@
 #include "engines/valkey/spec.hpp"
 
-#include <fmt/core.h>
-
-#include "base/text.hpp"
-
 namespace sw::api {
 namespace {
 
@@ -20,21 +16,17 @@ constexpr std::string_view controlledSettings =
 
 template <class Spec>
 Field<Spec> configField() {
-  std::vector<Rule> rules{{"self.all(key, key.matches('^[a-z][-._a-z0-9]*$'))",
-                           "a setting's name is in lower case, such as maxmemory-policy"},
-                          {"!('appendonly' in self) || self['appendonly'] == 'yes' || self['appendonly'] == 'no'",
-                           R"(appendonly is "yes" or "no", in quotes)"}};
-  for (const std::string_view name : split(controlledSettings, " ")) {
-    rules.push_back({fmt::format("!('{}' in self)", name), fmt::format("{} is controlled by the operator", name)});
-  }
+  std::vector<Rule> rules = controlledKeys(controlledSettings);
+  rules.push_back({"self.all(key, key.matches('^[a-z][-._a-z0-9]*$'))",
+                   "a setting's name is in lower case, such as maxmemory-policy"});
+  rules.push_back({"!('appendonly' in self) || self['appendonly'] == 'yes' || self['appendonly'] == 'no'",
+                   R"(appendonly is "yes" or "no", in quotes)"});
   return {"config",
           &Spec::config,
           "Valkey's own settings. One is applied live where Valkey allows it, to a single member first. The others, "
           "appendonly, and the removal of a setting take a roll. Quote \"yes\" and \"no\".",
           {.keywords = {{"maxProperties", 128}}, .rules = std::move(rules)}};
 }
-
-Terms count(int least, int most) { return {Need::Defaulted, {{"minimum", least}, {"maximum", most}}}; }
 
 }  // namespace
 
@@ -49,27 +41,6 @@ const Shape<valkey::ClusterSpec>& shape() {
        configField<ClusterSpec>()},
       {minAvailableFits("self.replicas + 1", "self.shards * (self.replicas + 1)")}};
   return spec;
-}
-
-template <>
-const Shape<valkey::SentinelStorage>& shape() {
-  using valkey::SentinelStorage;
-  static const Shape<SentinelStorage> storage{
-      {{"size", &SentinelStorage::size, "The size of each sentinel's volume; 1Gi if unset.", volumeSize()},
-       {"storageClassName", &SentinelStorage::storageClassName, "The volumes' class; the servers' if unset."}}};
-  return storage;
-}
-
-template <>
-const Shape<valkey::Sentinels>& shape() {
-  using valkey::Sentinels;
-  static const Shape<Sentinels> sentinels{
-      {{"replicas", &Sentinels::replicas, "How many sentinels. Three can lose one, and five can lose two.",
-        count(1, 9)},
-       {"storage", &Sentinels::storage, "Sentinels always have volumes, since they vote."},
-       {"resources", &Sentinels::resources, "The resources of a sentinel's container."},
-       {"podTemplate", &Sentinels::podTemplate, "As spec.podTemplate, for the sentinels."}}};
-  return sentinels;
 }
 
 template <>
@@ -89,14 +60,11 @@ namespace sw::valkey {
 namespace {
 
 std::vector<api::Rule> versionRules() {
-  const auto major = [](std::string_view version) { return fmt::format("int({}.split('.')[0])", version); };
-  return {
-      {major("self.spec.version") + " >= 9",
-       "spec.version must be Valkey 9.0 or later: older ones cannot move slots or fail over without losing writes"},
-      {fmt::format("self.spec.version == oldSelf.spec.version || !has(oldSelf.status) || !has(oldSelf.status.version) "
-                   "|| {} >= {}",
-                   major("self.spec.version"), major("oldSelf.status.version")),
-       "spec.version cannot go back to an older major version than status.version, which has written the data"}};
+  return {{api::versionPart("self.spec.version", 0) + " >= 9",
+           "spec.version must be Valkey 9.0 or later: older ones cannot move slots or fail over without losing writes"},
+          api::versionChange(
+              "{major} >= {ranMajor}",
+              "spec.version cannot go back to an older major version than status.version, which has written the data")};
 }
 
 }  // namespace
@@ -109,7 +77,8 @@ api::Definition ClusterSpec::definition() {
           .ownSpec = api::schemaOf<ClusterSpec>(),
           .scaleField = "shards",
           .sizeColumns = {"shards", "replicas"},
-          .rules = versionRules()};
+          .rules = versionRules(),
+          .hasTls = true};
 }
 
 api::Definition SentinelSpec::definition() {
@@ -117,7 +86,8 @@ api::Definition SentinelSpec::definition() {
           .ownSpec = api::schemaOf<SentinelSpec>(),
           .scaleField = "replicas",
           .sizeColumns = {"replicas"},
-          .rules = versionRules()};
+          .rules = versionRules(),
+          .hasTls = true};
 }
 
 }  // namespace sw::valkey

@@ -20,21 +20,9 @@ struct ClusterSpec {
   static api::Definition definition();
 };
 
-struct SentinelStorage {
-  std::string size = "1Gi";
-  std::string storageClassName;
-};
-
-struct Sentinels {
-  int replicas = 3;
-  SentinelStorage storage;
-  api::Resources resources;
-  Json podTemplate;
-};
-
 struct SentinelSpec {
   int replicas = 2;
-  Sentinels sentinel;
+  api::SidePool sentinel;
   Config config;
 
   static SentinelSpec of(const Json& spec);

@@ -4,6 +4,7 @@ namespace sw::reconcile {
 
 void admitMembers(Plan& plan) {
   for (api::Member& member : plan.status.members) {
+    if (!member.shard && !plan.world.survey.shardsOn(member.name).empty()) member.admitted = true;
     const Pod* pod = plan.world.livePod(member.name);
     const safety::Entry* entry = plan.status.ledger.find(member.name);
     // Its pod may have been let go just because it had never joined.

@@ -1,9 +1,12 @@
 #include <algorithm>
+#include <span>
 
 #include "reconcile/names.hpp"
 #include "reconcile/steps.hpp"
 
 namespace sw::reconcile {
+
+constexpr std::size_t mostAtOnce = 32;  // For each member.
 
 // The webhook only records that a handover is wanted. It happens here, if the gate still asks for just that one.
 void handOverLeaders(Plan& plan) {
@@ -13,7 +16,8 @@ void handOverLeaders(Plan& plan) {
     const safety::Verdict verdict = judge(world.survey, plan.status.ledger, world.budget, {entry.member, entry.cause});
     const auto* handOver = std::get_if<safety::HandOver>(&verdict);
     if (handOver == nullptr) continue;
-    for (const safety::Transfer& transfer : handOver->transfers) {
+    for (const safety::Transfer& transfer :
+         std::span(handOver->transfers).first(std::min(handOver->transfers.size(), mostAtOnce))) {
       if (std::ranges::count(entry.handOverTo, transfer.to) == 0) continue;
       const std::string what = fmt::format("shard {} from {} to {}", transfer.shard, entry.member, transfer.to);
       plan.notices.push_back({false, "HandingOver", "handing over " + what});

@@ -15,6 +15,8 @@ struct Backstop {
 Backstop backstopFor(const World& world, const Pool& pool, std::optional<int> shard) {
   const int size = shard ? pool.copies : pool.size();
   int needed = world.budget.limit.minAvailable(size);
+  // Which of these members share a shard is for the gate to know.
+  if (!shard && world.budget.scope == safety::Budget::Scope::Shard) needed = std::min(needed, size - (size + 3) / 4);
   if (pool.quorum) needed = size / 2 + 1;
   // Autoscalers pass over a node whose budget allows nothing, so the strictest limits are left to the webhook.
   return {selectorOf(world.cluster, pool.name, shard), std::min(needed, size - 1)};

@@ -1,4 +1,5 @@
 #include "reconcile/manifests.hpp"
+#include "reconcile/names.hpp"
 #include "reconcile/steps.hpp"
 
 namespace sw::reconcile {
@@ -6,21 +7,34 @@ namespace {
 
 // The engine's ports for clients, and those that the user's own containers declare.
 json::array openPorts(const World& world) {
-  json::array open;
+  std::set<std::pair<std::int64_t, std::string>> ports;
   for (const Pool& pool : world.pools) {
     for (const Port& port : pool.ports) {
-      if (!port.internal) open.push_back({{"port", port.number}, {"protocol", "TCP"}});
+      if (port.internal) continue;
+      ports.emplace(port.number, "TCP");
+      // While a port changes, both numbers are in use.
+      for (const auto& [name, pod] : world.pods) {
+        if (pod.ports.contains(port.name)) ports.emplace(pod.ports.at(port.name), "TCP");
+      }
     }
     for (const char* list : {"containers", "initContainers"}) {
       for (const Json& container : items(pool.inputs, "podTemplate", "spec", list)) {
         for (const Json& port : items(container, "ports")) {
           const std::string protocol = text(port, "protocol");
-          open.push_back({{"port", number(port, "containerPort")}, {"protocol", protocol.empty() ? "TCP" : protocol}});
+          ports.emplace(number(port, "containerPort"), protocol.empty() ? "TCP" : protocol);
         }
       }
     }
   }
+  json::array open;
+  for (const auto& [port, protocol] : ports) open.push_back({{"port", port}, {"protocol", protocol}});
   return open;
+}
+
+json::object operatorPods(const World& world) {
+  const auto matching = [](const StringMap& labels) { return json::object{{"matchLabels", toObject(labels)}}; };
+  return {{"namespaceSelector", matching({{"kubernetes.io/metadata.name", world.operatorNamespace}})},
+          {"podSelector", matching({{label::kind, manager}})}};
 }
 
 }  // namespace
@@ -34,7 +48,8 @@ void keepNetworkPolicy(Plan& plan) {
     return;
   }
   const json::object members{{"matchLabels", toObject(selectorOf(cluster))}};
-  const json::object fromMembers{{"from", json::array{json::object{{"podSelector", members}}}}};
+  const json::object fromMembers{
+      {"from", json::array{json::object{{"podSelector", members}}, operatorPods(plan.world)}}};
   const json::object fromAnyone{{"ports", openPorts(plan.world)}};
   plan.keep(kube::networkPolicies, cluster.name,
             {{"spec",

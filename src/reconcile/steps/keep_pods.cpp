@@ -22,7 +22,9 @@ std::optional<Json> inputsFor(const Plan& plan, const api::Member& member) {
 
 void create(Plan& plan, const api::Member& member) {
   const Claim* claim = plan.world.claim(member.name);
-  if (plan.mountsMissing || (!member.ephemeral && (claim == nullptr || claim->deleting))) return;
+  if (plan.mountsMissing ||
+      (member.ephemeral ? hasLostVolume(plan.world, member) : claim == nullptr || claim->deleting))
+    return;
   if (const std::optional<Json> inputs = inputsFor(plan, member)) {
     plan.request("creating Pod " + member.name, kube::Verb::Create, kube::pods, member.name,
                  podManifest(plan.world, plan.status, member, *inputs));

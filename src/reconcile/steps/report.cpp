@@ -30,7 +30,7 @@ State stateOf(const Plan& plan, const api::Member& member) {
 void explainAbsence(Plan& plan, const api::Member& member) {
   const World& world = plan.world;
   const Pod* pod = world.livePod(member.name);
-  if (pod == nullptr || !pod->trouble) {
+  if (pod == nullptr || !pod->trouble || pod->blank) {
     const bool surveyed = world.survey.members.contains(member.name);
     return plan.waitFor(surveyed ? world.survey.ailment(member.name).value_or(member.name + " is joining")
                                  : member.name + " is being created");
@@ -70,6 +70,7 @@ void reportMembers(Plan& plan) {
     if (member.pool == world.pools.front().name) {
       (member.leaving ? status.deleteInProgressNodeIndexes : status.availableNodeIndexes).push_back(member.index);
     }
+    if (member.leaving) plan.waitFor("retiring " + member.name);
     if (member.state != State::InSync && !member.leaving) explainAbsence(plan, member);
   }
   status.inSync = fmt::format("{}/{}", std::ranges::count(status.members, State::InSync, &api::Member::state),
@@ -92,6 +93,18 @@ std::string progress(const Plan& plan) {
     if (ailment) return doing.contains(member.name + " ") ? doing : fmt::format("{}; {}", doing, *ailment);
   }
   return doing;
+}
+
+// No rule forbids this unless the user sets one, but a person should know.
+std::string serving(const World& world) {
+  for (const safety::Shard& shard : world.survey.shards) {
+    const Node* node = shard.copies.size() < 2 ? nullptr : world.nodeOf(shard.copies.front().member);
+    const auto isThere = [&](const safety::Copy& copy) { return world.nodeOf(copy.member) == node; };
+    if (node != nullptr && std::ranges::all_of(shard.copies, isThere)) {
+      return fmt::format("every shard serves, but all copies of shard {} are on node {}", shard.name, node->name);
+    }
+  }
+  return "every shard serves";
 }
 
 api::Condition readiness(Plan& plan) {
@@ -125,7 +138,7 @@ void report(Plan& plan) {
   const std::optional<std::string>& outage = world.findings->outage;
   const Stall stall = plan.stalls.empty() ? Stall{"NotStalled", ""} : plan.stalls.front();
   status.conditions = {
-      condition(world, "Available", !outage, outage ? "Outage" : "Serving", outage.value_or("every shard serves")),
+      condition(world, "Available", !outage, outage ? "Outage" : "Serving", outage ? *outage : serving(world)),
       readiness(plan), condition(world, "Stalled", !plan.stalls.empty(), stall.reason, stall.message)};
   if (!plan.stalls.empty()) plan.notices.push_back({true, stall.reason, stall.message});
 }

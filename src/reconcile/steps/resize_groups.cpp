@@ -13,26 +13,18 @@ namespace {
 // An autoscaler gets this long to find room for a successor before its predecessor makes room.
 constexpr Duration patience = 10s;
 
-std::optional<bool> fenceOf(const World& world, const api::Member& member) {
-  const auto report = world.findings->members.find(member.name);
-  return report == world.findings->members.end() ? std::nullopt : report->second.fenced;
-}
-
-// Where the engine places shards freely, a member that is proven empty stays so only behind a fence.
-bool awaitsEvacuation(const World& world, const api::Member& member) {
-  const std::optional<bool> fenced = fenceOf(world, member);
-  if (!fenced || !member.admitted) return false;
-  const auto isNeeded = [&](const safety::Shard* shard) {
-    return std::ranges::count_if(shard->copies, [&](const safety::Copy& copy) {
-             return copy.member != member.name && copy.sync == safety::Sync::InSync;
-           }) < shard->wanted;
-  };
-  return !*fenced || (!world.isExpendable(member) && std::ranges::any_of(world.survey.shardsOn(member.name), isNeeded));
+// An evacuation that has begun goes on, though it makes both the member and its successor look out of sync.
+bool wasEvacuating(const World& world, const api::Member& member) {
+  const api::Member* before = world.cluster.status.member(member.name);
+  return before != nullptr && before->evacuating;
 }
 
 // The point of no return is a grant from the gate.
 void askToRetire(Plan& plan, const api::Member& member) {
   plan.unwanted.insert(member.name);
+  const auto report = plan.world.findings->members.find(member.name);
+  plan.status.member(member.name)->evacuating =
+      report != plan.world.findings->members.end() && report->second.fenced.has_value();
   if (awaitsEvacuation(plan.world, member)) return plan.waitFor("moving the data off " + member.name);
   const safety::Verdict verdict = plan.disrupt({member.name, safety::Cause::Retire});
   if (std::holds_alternative<safety::Allow>(verdict)) {
@@ -59,12 +51,12 @@ void retireSuperseded(Plan& plan, const api::Member& member) {
   const World& world = plan.world;
   const api::Member* successor = successorOf(plan.status, member);
   const Node* node = world.nodeOf(member.name);
-  const bool useless = world.isStuck(member.name) || (hasLostVolume(world, member) && !world.livePod(member.name));
+  const bool useless = world.isStuck(member.name) || (hasLostVolume(world, member) && !world.runningPod(member.name));
   const bool inTheWay = successor != nullptr && lacksRoom(world, *successor) && node != nullptr && !node->leaving;
   // A member given up for lost stays on record until its successor has taken its place: it is the licence for that.
   const bool licence = std::ranges::count(world.cluster.lossAccepted, member.name) > 0;
   if (successor == nullptr || world.survey.healthy(successor->name) || !member.admitted ||
-      ((useless || inTheWay) && !licence)) {
+      wasEvacuating(world, member) || ((useless || inTheWay) && !licence)) {
     askToRetire(plan, member);
   } else {
     plan.waitFor(fmt::format("replacing {} with {}", member.name, successor->name));
@@ -81,7 +73,7 @@ api::Member takeSpare(const Plan& plan, std::vector<api::Member>& group) {
                         (entry == nullptr || entry->cause != safety::Cause::Roll || world.isStuck(member.name));
     const auto crowd = std::ranges::count_if(
         group, [&](const api::Member& other) { return zoneOf(world, other.name) == zoneOf(world, member.name); });
-    return std::tuple(entry != nullptr && entry->cause == safety::Cause::Retire, fenceOf(world, member), ailing,
+    return std::tuple(entry != nullptr && entry->cause == safety::Cause::Retire, wasEvacuating(world, member), ailing,
                       !isCurrent(world, member), crowd, !world.survey.leads(member.name), member.index);
   };
   const auto spare = std::ranges::max_element(group, {}, dispensability);
@@ -123,6 +115,7 @@ void dissolve(Plan& plan, const Pool& pool, int shard) {
 
 void resizeGroups(Plan& plan) {
   const World& world = plan.world;
+  for (api::Member& member : plan.status.members) member.evacuating = member.evacuating && member.leaving;
   for (const Pool& pool : world.pools) {
     if (!pool.shards) resize(plan, pool, std::nullopt);
     for (int shard = 0; shard < pool.shards.value_or(0); ++shard) resize(plan, pool, shard);

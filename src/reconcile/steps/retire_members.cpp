@@ -54,12 +54,15 @@ void retire(Plan& plan, const api::Member& member) {
   }
   const bool allowed = std::holds_alternative<safety::Allow>(verdict);
   if (pod == nullptr && (allowed || !hasVolume)) plan.forgettable.insert(member.name);
+  if (pod != nullptr && !forgotten && awaitsEvacuation(world, member))
+    return plan.waitFor("moving the data off " + member.name);
   if (!allowed) {
     return plan.waitFor(fmt::format("retiring {}: {}", member.name, explain(verdict)));
   }
   plan.waitFor(
       fmt::format("retiring {}{}", member.name, pod == nullptr && !forgotten ? ": its peers still list it" : ""));
   if (!indexIsMirrored(plan, member)) return;
+  if (world.findings->members.at(member.name).votes) return void(plan.forgettable.insert(member.name));
   if (pod != nullptr) return plan.remove(kube::pods, *pod);
   if (forgotten) plan.remove(kube::claims, *claim);
 }

@@ -23,18 +23,41 @@ class Roll {
     if (due.empty()) return;
     const std::string progress = fmt::format("rolling {} more of pool {}", due.size(), pool_.name);
     if (world_.cluster.holdRollout) return plan_.waitFor(progress + " is held by shardwarden.io/hold-rollout");
+    if (const std::optional<std::string> reason = reasonToWait()) {
+      std::erase_if(due, [&](const api::Member& member) { return !isFailing(member) && !isUnderWay(member); });
+      note(*reason);
+    }
     if (const auto refusal = world_.podRefusal.find(pool_.name); refusal != world_.podRefusal.end()) {
       const std::string message = "the API server does not take the new pod: " + refusal->second.message;
       if (refusal->second.kind != Error::Kind::Rejected) return plan_.waitFor(message);
       return plan_.stallOn("PodRejected", message + ". No member was touched. Correct the spec, or what rejects it");
     }
     for (const api::Member& member : due) {
-      if (isUnderWay(member) || (hasRoom(member) && isItsTurn(member))) take(member);
+      if (isUnderWay(member) || (hasRoom(member) && isItsTurn(member, due))) take(member);
     }
     plan_.waitFor(progress + (blocker_.empty() ? "" : ": " + blocker_));
   }
 
  private:
+  std::optional<std::string> reasonToWait() const {
+    for (const api::Member& member : plan_.status.members) {
+      if (member.pool == pool_.rollsAfter && (isOutdated(world_, member) || isUnderWay(member))) {
+        return fmt::format("pool {} goes first", member.pool);
+      }
+    }
+    // It runs, and may hold a copy of anything.
+    for (const auto& [name, member] : world_.survey.members) {
+      const auto* unknown = std::get_if<safety::Unknown>(&member.sighting);
+      if (member.pool == pool_.name && member.presence == safety::Presence::Ready && unknown &&
+          !unknown->accountedFor) {
+        return name + " " + unknown->why;
+      }
+    }
+    return std::nullopt;
+  }
+
+  bool goesLast(const api::Member& member) const { return world_.findings->members.at(member.name).goesLast; }
+
   bool isDue(const api::Member& member) const {
     if (member.leaving) return false;
     if (plan_.unwanted.contains(member.name)) return awaitsCure(member);
@@ -53,7 +76,7 @@ class Roll {
         due.push_back(member);
     }
     std::ranges::sort(due, {}, [&](const api::Member& member) {
-      return std::tuple(!isFailing(member), world_.survey.leads(member.name),
+      return std::tuple(!isFailing(member), goesLast(member), world_.survey.leads(member.name),
                         world_.survey.members.at(member.name).nodeLeaving || !world_.survey.healthy(member.name),
                         member.index);
     });
@@ -89,19 +112,20 @@ class Roll {
   }
 
   // Leaders go last, so that each shard hands over once.
-  bool isItsTurn(const api::Member& member) const {
-    if (!world_.survey.leads(member.name) || isFailing(member)) return true;
-    return std::ranges::none_of(world_.survey.shardsOn(member.name), [&](const safety::Shard* shard) {
-      return std::ranges::any_of(shard->copies, [&](const safety::Copy& copy) {
-        const api::Member* other = plan_.status.member(copy.member);
-        return other != nullptr && isDue(*other) && !world_.survey.leads(other->name);
-      });
+  bool isItsTurn(const api::Member& member, const std::vector<api::Member>& due) const {
+    if (isFailing(member)) return true;
+    if (goesLast(member)) return std::ranges::all_of(due, [&](const api::Member& other) { return goesLast(other); });
+    if (!world_.survey.leads(member.name)) return true;
+    const std::vector<const safety::Shard*> shards = world_.survey.shardsOn(member.name);
+    return std::ranges::none_of(due, [&](const api::Member& other) {
+      const auto isShared = [&](const safety::Shard* shard) { return shard->copyOn(other.name) != nullptr; };
+      return !goesLast(other) && std::ranges::any_of(shards, isShared) && !world_.survey.leads(other.name);
     });
   }
 
   void take(const api::Member& member) {
     const bool wouldLoseItsCopy =
-        member.ephemeral && !world_.isExpendable(member) && world_.survey.healthy(member.name);
+        member.ephemeral && (pool_.rostered || (!world_.isExpendable(member) && world_.survey.healthy(member.name)));
     if (!awaitsCure(member) && (hasWrongStorage(world_, member) || wouldLoseItsCopy)) return replace(member);
     const safety::Verdict verdict = plan_.disrupt({member.name, safety::Cause::Roll});
     if (std::holds_alternative<safety::AddCopy>(verdict)) return replace(member);
@@ -110,10 +134,13 @@ class Roll {
     plan_.remove(kube::pods, *world_.pod(member.name));
   }
 
-  // A group grows by one member at a time. One that never joined is in nobody's way.
+  // A shard or a quorum grows by one member at a time. Nothing grows while it has one to spare, or the successor
+  // would be taken for that one. A member that never joined is in nobody's way.
   void replace(const api::Member& member) {
+    const bool manyAtOnce = !pool_.shards && !pool_.quorum;
     const auto others = std::ranges::count_if(plan_.status.members, [&](const api::Member& other) {
-      return other.pool == member.pool && other.shard == member.shard;
+      return other.pool == member.pool && other.shard == member.shard &&
+             !(manyAtOnce && successorOf(plan_.status, other));
     });
     if (others <= pool_.copies || !member.admitted) plan_.addMember(pool_, member.shard, member.name);
   }

@@ -6,13 +6,13 @@ from contextlib import suppress
 import yaml
 
 from harness import shardwarden
-from harness.kube import ApiError, name_of
+from harness.kube import OUR_PLURALS, ApiError, name_of
 from harness.namespace import Namespace
 
 
 def diagnose(namespace: Namespace) -> Iterator[tuple[str, str]]:
     """Yields titled sections of text."""
-    for resource in namespace["valkeyclusters"].all() + namespace["valkeysentinels"].all():
+    for resource in (one for plural in OUR_PLURALS for one in namespace[plural].all()):
         shown = {"spec": resource["spec"], "status": resource.get("status")}
         yield name_of(resource), yaml.safe_dump(shown, default_flow_style=None, width=200)
     yield "pods", namespace.kubectl("get", "pods", "--output=wide", "--label-columns=shardwarden.io/role")
@@ -23,7 +23,12 @@ def diagnose(namespace: Namespace) -> Iterator[tuple[str, str]]:
         with suppress(ApiError):  # it has not started, or its node is off
             yield f"log of {pod.name}", namespace["pods"].text(f"{pod.name}/log?tailLines=12")
     log = shardwarden.logs()
-    yield "operator log", "\n".join([line for line in log if namespace.name in line][-80:] or log[-40:])
+    yield (
+        "operator log",
+        "\n".join(
+            [line for line in log if namespace.name in line and "labelling" not in line][-80:] or log[-40:]
+        ),
+    )
     yield (
         "operator pods",
         "\n".join(f"{p.name} on {p.node}: {p.restarts} restarts" for p in shardwarden.pods()),

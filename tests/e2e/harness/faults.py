@@ -1,11 +1,17 @@
 """Trouble, caused the way it happens to users."""
 
+import os
+import shutil
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from valkey.exceptions import ResponseError
 
 from harness.data import fill
+from harness.kube import sandbox_state
+from harness.managed import Managed
 from harness.namespace import Pod
 from harness.servers import Servers
 
@@ -39,6 +45,40 @@ def locked_out(servers: Servers, pod: Pod) -> Iterator[None]:
         server.execute_command("ACL", "SETUSER", user, "reset", *rules)
 
 
-def lose_volume(servers: Servers, pod: Pod) -> None:
+def lose_volume(servers: Managed, pod: Pod) -> None:
     servers.namespace["persistentvolumeclaims"].delete(pod.name)
     servers.namespace["pods"].delete(pod.name)
+
+
+def wipe_disk(managed: Managed, pod: Pod) -> None:
+    """The claim stays bound, to a disk that comes back empty."""
+    volume = managed.namespace["persistentvolumeclaims"].get(pod.name)["spec"]["volumeName"]
+    (folder,) = sandbox_state().glob(f"**/volumes/{volume}")
+    aside = folder.rename(folder.with_suffix(".wiped"))
+    folder.mkdir()
+    shutil.copystat(aside, folder)
+    managed.namespace["pods"].delete(pod.name, gracePeriodSeconds=1)
+
+
+@contextmanager
+def frozen(pod: Pod) -> Iterator[None]:
+    """The pod's server hangs, with its connections open. Its process is the one that has the pod's volumes."""
+    processes = [
+        path.parent for path in Path("/proc").glob("[0-9]*/mountinfo") if _has(path, f"/pods/{pod.uid}/")
+    ]
+    (server,) = (
+        int(process.name)
+        for process in processes
+        if _has(process / "status", "\t1\nNSpgid") and _has(process / "environ", pod.name)
+    )
+    os.kill(server, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(server, signal.SIGCONT)
+
+
+def _has(file: Path, text: str) -> bool:
+    with suppress(OSError):  # the process has ended
+        return text.encode() in file.read_bytes()
+    return False

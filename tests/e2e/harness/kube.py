@@ -12,14 +12,14 @@ import urllib3
 
 Object = dict[str, Any]
 
+OUR_PLURALS = ("valkeyclusters", "valkeysentinels", "solrclouds")
 GROUPS = {
     "deployments": "apis/apps/v1",
     "statefulsets": "apis/apps/v1",
     "leases": "apis/coordination.k8s.io/v1",
     "networkpolicies": "apis/networking.k8s.io/v1",
     "poddisruptionbudgets": "apis/policy/v1",
-    "valkeyclusters": "apis/shardwarden.io/v1alpha1",
-    "valkeysentinels": "apis/shardwarden.io/v1alpha1",
+    **dict.fromkeys(OUR_PLURALS, "apis/shardwarden.io/v1alpha1"),
 }
 
 

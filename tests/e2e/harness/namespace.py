@@ -6,7 +6,7 @@ from base64 import b64decode
 from dataclasses import dataclass
 from typing import Self
 
-from harness.kube import ApiError, Object, Resource, Watch, condition, name_of
+from harness.kube import OUR_PLURALS, ApiError, Object, Resource, Watch, condition, name_of
 from harness.wait import until
 
 SCRATCH_LABEL = "e2e.shardwarden.io/scratch"
@@ -22,6 +22,7 @@ class Pod:
     ready: bool
     terminating: bool
     restarts: int
+    port: int
 
     @classmethod
     def parse(cls, pod: Object) -> Self:
@@ -36,6 +37,7 @@ class Pod:
             ready=condition(pod, "Ready").get("status") == "True" and not terminating,
             terminating=terminating,
             restarts=sum(container["restartCount"] for container in status.get("containerStatuses", [])),
+            port=pod["spec"]["containers"][0].get("ports", [{}])[0].get("containerPort", 0),
         )
 
 
@@ -68,7 +70,7 @@ class Namespace:
         for watch in self._watches.values():
             watch.close()
         Resource("namespaces").delete(self.name)
-        for plural in self._watches.keys() & {"valkeyclusters", "valkeysentinels"}:
+        for plural in self._watches.keys() & set(OUR_PLURALS):
             self[plural].delete_all()
         self["pods"].delete_all(gracePeriodSeconds=1)
 

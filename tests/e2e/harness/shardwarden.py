@@ -46,3 +46,9 @@ def writes(namespace: str) -> list[str]:
     log = (sandbox_state() / "log" / "audit.log").read_text()
     entries = [json.loads(line) for line in log.split("\n")[:-1] if f"/namespaces/{namespace}/" in line]
     return [f"{entry['verb']} {entry['requestURI']}" for entry in entries]
+
+
+def kill() -> None:
+    """Every replica, at once."""
+    for pod in pods():
+        PODS.delete(pod.name, gracePeriodSeconds=1)

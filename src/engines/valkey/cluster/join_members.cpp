@@ -17,17 +17,34 @@ bool isMeeting(const ClusterNode& node, const ClusterNode& other) {
   return std::ranges::any_of(node.peers, [&](const Peer& peer) { return peer.handshake && peer.ip == other.ip; });
 }
 
+// A handshake can blank a peer's host name, and clients are then sent to "?" until the next ping, seconds later.
+Task<Result<>> pingNow(Caller caller, std::string member, std::vector<std::string> hosts) {
+  const auto knowsAll = [&](const Reply& nodes) {
+    return std::ranges::all_of(hosts, [&](const std::string& host) { return nodes.text.contains(host); });
+  };
+  Result<> known = co_await caller.tell(member, {{"CONFIG", "SET", "cluster-ping-interval", "1"}});
+  if (known) known = co_await caller.await(member, {"CLUSTER", "NODES"}, knowsAll, 500ms, "no peer has answered");
+  const Result<> restored = co_await caller.tell(member, {{"CONFIG", "SET", "cluster-ping-interval", "0"}});
+  co_return known ? restored : known;
+}
+
 // Gossip would take half a minute to mend changed addresses, so each pair is introduced. A MEET with another cluster's
 // server would merge the two: these addresses have all just answered to this cluster's password, under the right name.
 void introduce(reconcile::Plan& plan, const Caller& caller, const ClusterNode& node,
                const std::vector<const ClusterNode*>& active) {
   std::vector<Command> meetings;
+  std::vector<std::string> nameless;
   for (const ClusterNode* other : active) {
+    if (node.reaches(*other) && node.peer(other->self().id)->hostname != other->host) nameless.push_back(other->host);
     if (node.reaches(*other)) continue;
     plan.waitFor(fmt::format("{} does not reach {} yet", node.name(), other->name()));
     const bool othersTurn = other < &node && !knowsAddress(*other, node);
     if (knowsAddress(node, *other) || isMeeting(node, *other) || isMeeting(*other, node) || othersTurn) continue;
     meetings.push_back({"CLUSTER", "MEET", other->ip, std::to_string(serverPort)});
+  }
+  if (!nameless.empty()) {
+    plan.order(fmt::format("telling {} the names of its peers", node.name()),
+               [caller, name = node.name(), nameless] { return pingNow(caller, name, nameless); });
   }
   if (!meetings.empty())
     plan.act(caller.order(fmt::format("introducing {} to its peers", node.name()), node.name(), std::move(meetings)));

@@ -32,7 +32,7 @@ class Orphan {
                     dataIsGone() ? "has lost its data" : primary_.silence->message);
     const reconcile::Node* node = world_.nodeOf(primary_.name());
     const bool hopeless = (dataIsGone() && !awaitsAnotherCopy()) || (node != nullptr && !node->ready);
-    hopeless ? stallOnLostData(plan_, what, primary_.name()) : plan_.waitFor(what);
+    hopeless ? plan_.stallOnLostData(what, primary_.name()) : plan_.waitFor(what);
   }
 
  private:

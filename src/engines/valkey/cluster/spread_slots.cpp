@@ -31,7 +31,7 @@ void found(reconcile::Plan& plan, const Caller& caller, const Topology& topology
     if (node.answers() || (node.member.admitted ? world.isExpendable(node.member) : world.isStuck(node.name())))
       continue;
     if (reconcile::hasLostVolume(world, node.member)) {
-      stallOnLostData(plan, node.name() + " has lost its volume, and no other member knows of its slots", node.name());
+      plan.stallOnLostData(node.name() + " has lost its volume, and no other member knows of its slots", node.name());
     }
     return;
   }
@@ -39,8 +39,8 @@ void found(reconcile::Plan& plan, const Caller& caller, const Topology& topology
   if (plan.status.founded && std::ranges::none_of(topology.nodes, expendable)) {
     const auto bereft = std::ranges::min_element(
         topology.nodes, {}, [&](const ClusterNode& node) { return topology.shardOf(node).owner.has_value(); });
-    return stallOnLostData(plan, fmt::format("no member has the data of {} slots", countOf(topology.unowned)),
-                           bereft->name());
+    return plan.stallOnLostData(fmt::format("no member has the data of {} slots", countOf(topology.unowned)),
+                                bereft->name());
   }
   std::map<int, Slots> holdings = holdingsOf(topology);
   for (auto& [index, slots] : holdings) {

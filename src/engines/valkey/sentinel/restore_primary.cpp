@@ -38,7 +38,7 @@ void choose(reconcile::Plan& plan, const Caller& caller, const Ensemble& ensembl
     return reconcile::hasLostVolume(world, server.member) && !server.answers() && !isGivenUp(world, server);
   });
   if (holders == 0 && lost != ensemble.servers.end()) {
-    return stallOnLostData(plan, lost->name() + " has lost its volume, and no other server has data", lost->name());
+    return plan.stallOnLostData(lost->name() + " has lost its volume, and no other server has data", lost->name());
   }
   const auto givenUp = [&](const Server& server) { return isGivenUp(world, server); };
   if (holders > 1 && std::ranges::none_of(ensemble.servers, givenUp)) {
@@ -103,10 +103,9 @@ void restorePrimary(reconcile::Plan& plan, const Caller& caller, const Ensemble&
   const reconcile::Node* node = world.nodeOf(named.name());
   const bool lost = (back && !othersMissed) || reconcile::hasLostVolume(world, named.member);
   if (lost || hasHeir || (node != nullptr && !node->ready)) {
-    stallOnLostData(plan,
-                    fmt::format("the sentinels have no copy in sync to elect in place of {}, which {}", named.name(),
-                                lost ? "has lost its data" : "is out of reach"),
-                    named.name());
+    plan.stallOnLostData(fmt::format("the sentinels have no copy in sync to elect in place of {}, which {}",
+                                     named.name(), lost ? "has lost its data" : "is out of reach"),
+                         named.name());
   }
 }
 

@@ -1,0 +1,66 @@
+#include "engines/solr/security.hpp"
+
+#include <algorithm>
+
+#include "base/crypto.hpp"
+#include "engines/solr/pod.hpp"
+
+namespace sw::solr {
+namespace {
+
+// Marks the user that comes from the Secret, so that it can be removed when its name changes.
+constexpr auto clientRole = "from-secret";
+
+// The salt follows from a secret of ours, so the same password gives the same text.
+std::string credential(const std::string& user, const std::string& password, const std::string& internalPassword) {
+  const std::string salt = sha256(internalPassword + user);
+  return toBase64(sha256(sha256(salt + password))) + " " + toBase64(salt);
+}
+
+// The kubelet's probe has no login. With blockUnknown it could not pass, so the last rule shuts strangers out instead.
+Json initialSecurity() {
+  const json::array permissions{json::object{{"name", "health"}, {"role", nullptr}},
+                                json::object{{"name", "all"}, {"role", "admin"}}};
+  return {
+      {"authentication", {{"class", "solr.BasicAuthPlugin"}, {"blockUnknown", false}, {"credentials", json::object{}}}},
+      {"authorization",
+       {{"class", "solr.RuleBasedAuthorizationPlugin"}, {"permissions", permissions}, {"user-role", json::object{}}}}};
+}
+
+}  // namespace
+
+std::optional<std::string> objectionTo(const reconcile::Login& login) {
+  if (login.username == operatorUser) return "the username shardwarden is the operator's own";
+  if (login.username.contains(':')) return "a username cannot hold a colon";
+  return std::nullopt;
+}
+
+Json securityFor(const Json& present, const reconcile::Login& login, const std::string& internalPassword) {
+  json::object credentials = fields(present, "authentication", "credentials");
+  json::object roles = fields(present, "authorization", "user-role");
+  if (login.passwords.empty())
+    return credentials.contains(operatorUser) || !present.is_object() ? json::object{} : present;
+
+  const std::string user = login.username.empty() ? defaultUsername : login.username;
+  // Solr has one password for a user. So an earlier one lives on, if asked to, only under an earlier name.
+  for (const auto& [name, held] : fields(present, "authorization", "user-role")) {
+    if (login.passwords.size() > 1 || name == user || std::ranges::count(items(held), clientRole) == 0) continue;
+    credentials.erase(name);
+    roles.erase(name);
+  }
+  credentials[operatorUser] = credential(operatorUser, internalPassword, internalPassword);
+  credentials[user] = credential(user, login.passwords.front(), internalPassword);
+  roles[operatorUser] = json::array{"admin"};
+  roles[user] = json::array{"admin", clientRole};
+
+  Json wanted = initialSecurity();
+  for (const char* section : {"authentication", "authorization"}) {
+    if (!fields(present, section).empty()) wanted.at(section) = at(present, section);
+  }
+  for (const auto& [key, value] : fields(present)) wanted.as_object().emplace(key, value);
+  wanted.at("authentication").as_object()["credentials"] = std::move(credentials);
+  wanted.at("authorization").as_object()["user-role"] = std::move(roles);
+  return wanted;
+}
+
+}  // namespace sw::solr

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "api/crd.hpp"
+#include "api/spec.hpp"
+
+// The fields that are particular to SolrCloud.
+namespace sw::solr {
+
+// The Service keeps this port whatever the pods listen on.
+inline constexpr int servicePort = 8983;
+
+struct Addressability {
+  int podPort = servicePort;
+};
+
+struct ZooKeeper : api::SidePool {
+  std::string image;
+  std::string connectString;
+  std::string secretName;
+
+  bool isManaged() const { return connectString.empty(); }
+};
+
+struct Spec {
+  int replicas = 3;
+  Addressability solrAddressability;
+  std::vector<std::string> modules;
+  ZooKeeper zookeeper;
+  std::map<std::string, api::Scalar> config;
+
+  static Spec of(const Json& spec);
+  static api::Definition definition();
+};
+
+}  // namespace sw::solr

@@ -1,0 +1,158 @@
+#include "engines/zookeeper/ensemble.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "engines/zookeeper/pool.hpp"
+#include "reconcile/manifests.hpp"
+#include "reconcile/names.hpp"
+#include "reconcile/progress.hpp"
+
+namespace sw::zookeeper {
+namespace {
+
+using reconcile::Plan;
+using reconcile::World;
+
+net::ZkServer addressOf(const World& world, const reconcile::Pod& pod) {
+  return {pod.ip, clientPort, fmt::format("{}:{}", user, world.materials.internalPassword)};
+}
+
+Task<Result<std::string>> askMode(net::ZooKeeperClient& client, const World& world, std::string member) {
+  const auto pod = world.runningPod(member);
+  if (!pod) co_return std::unexpected(pod.error());
+  const auto account = co_await client.ask(addressOf(world, **pod), "srvr", 1s);
+  if (!account) co_return fail("does not answer: " + account.error().message);
+  for (const std::string_view line : split(*account, "\r\n")) {
+    if (line.starts_with("Mode: ")) co_return std::string(line.substr(line.find(' ') + 1));
+  }
+  co_return "";
+}
+
+// In "server.3=host:2888:3888:participant".
+std::string idOf(std::string_view line) { return std::string(split(line, ".=").at(1)); }
+
+}  // namespace
+
+const Dialect& apache() {
+  static const Dialect dialect{poolName, "ZooKeeper", "/zookeeper/config",
+                               fmt::format("{}:{}:participant;{}", quorumPort, electionPort, clientPort)};
+  return dialect;
+}
+
+Task<Ensemble> Ensemble::survey(net::ZooKeeperClient& client, const World& world, const Dialect& dialect) {
+  std::vector<std::string> names;
+  std::vector<Task<Result<std::string>>> calls;
+  for (const api::Member& member : world.cluster.status.members) {
+    if (member.pool != dialect.pool) continue;
+    names.push_back(member.name);
+    calls.push_back(askMode(client, world, member.name));
+  }
+  const auto modes = co_await all(std::move(calls));
+  Ensemble ensemble(world, dialect);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    ensemble.servers_[names[i]] = modes[i] ? Server{.mode = *modes[i]} : Server{modes[i].error()};
+    if (modes[i] == "leader" || modes[i] == "standalone") {
+      co_await ensemble.readVoters({&client, addressOf(world, *world.pod(names[i]))});
+    }
+  }
+  co_return ensemble;
+}
+
+Task<> Ensemble::readVoters(Session leader) {
+  const auto replies = co_await leader.read({{Op::Get, dialect_->votersPath}, {Op::Get, "/"}});
+  if (!replies) {
+    leader_ = fail("cannot be read: " + replies.error().message);
+    co_return;
+  }
+  voters_.clear();
+  for (const std::string_view line : split(replies->at(0).data, "\n")) {
+    const auto words = split(line, ".=:");
+    if (words.size() > 2 && words[0] == "server") voters_.emplace(words[2], line);
+  }
+  closed_ = replies->at(1).aclVersion > 0;
+  if (!voters_.empty()) leader_ = std::move(leader);
+}
+
+Result<Session> Ensemble::session() const {
+  if (!leader_) return fail(fmt::format("{} {}", dialect_->title, leader_.error().message));
+  return closed_ ? leader_ : fail(dialect_->title + " is still open to strangers");
+}
+
+void Ensemble::report(reconcile::Findings& findings) const {
+  safety::Quorum quorum{"the " + dialect_->title + " servers"};
+  for (const auto& [name, line] : voters_) quorum.voters.push_back(name);
+  std::vector<std::string> candidates;
+  for (const auto& [name, server] : servers_) {
+    const bool votes = leader_ ? voters_.contains(name) : world_->cluster.status.member(name)->admitted;
+    if (!leader_ && votes) quorum.voters.push_back(name);
+    if (leader_ && !votes && !server.mode.empty() && !world_->cluster.status.member(name)->leaving)
+      candidates.push_back(name);
+    reconcile::MemberReport& report = findings.members[name];
+    report = {.remembered = votes, .votes = votes, .goesLast = server.mode == "leader"};
+    if (server.silence) {
+      report.sighting = safety::Unknown{server.silence->message, false, leader_.has_value()};
+    } else {
+      report.sighting = safety::Known{.identity = name, .joined = leader_ && votes && !server.mode.empty()};
+    }
+  }
+  findings.quorums.push_back(quorum);
+  // A newcomer may get its vote at any moment, and the majority must hold then too.
+  for (const std::string& name : candidates) findings.quorums.emplace_back(quorum).voters.push_back(name);
+  findings.founded = findings.founded || leader_;
+}
+
+std::string Ensemble::lineOf(const api::Member& member) const {
+  return fmt::format("server.{}={}:{}", std::to_underlying(member.index) + 1,
+                     reconcile::memberHost(world_->cluster, member.name), dialect_->voterSuffix);
+}
+
+void Ensemble::tend(Plan& plan, StringMap& files) const {
+  const api::Cluster& cluster = world_->cluster;
+  plan.keep(kube::services, service(cluster, dialect_->pool),
+            {{"spec",
+              reconcile::serviceSpec(reconcile::selectorOf(cluster, dialect_->pool), {{dialect_->pool, clientPort}})}});
+  if (!leader_) return noteLostMajority(plan);
+  std::string& peers = files[dialect_->pool + ".peers"];
+  for (const auto& [name, line] : voters_) peers += line + "\n";
+  if (!closed_) {
+    plan.order("closing " + dialect_->title + " to strangers", [this] {
+      return leader_->write({{Op::Restrict, "/zookeeper/quota"}, {Op::Restrict, "/zookeeper"}, {Op::Restrict, "/"}});
+    });
+  }
+  changeVoters(plan);
+}
+
+void Ensemble::changeVoters(Plan& plan) const {
+  const auto reconfigure = [&](const std::string& what, const std::string& leaves, const std::string& joins) {
+    plan.order(what, [this, leaves, joins] { return leader_->write({{Op::Reconfigure, leaves, joins}}); });
+  };
+  for (const auto& [name, line] : voters_) {
+    const bool stranger = plan.status.member(name) == nullptr && world_->pod(name) == nullptr;
+    if (stranger || plan.forgettable.contains(name)) return reconfigure("taking the vote from " + name, idOf(line), "");
+  }
+  for (const auto& [name, server] : servers_) {
+    const api::Member* member = plan.status.member(name);
+    if (member == nullptr || !member->admitted || member->leaving || plan.status.ledger.find(name)) continue;
+    if (!voters_.contains(name) && !server.mode.empty())
+      return reconfigure("giving a vote to " + name, "", lineOf(*member));
+  }
+}
+
+void Ensemble::noteLostMajority(Plan& plan) const {
+  std::size_t admitted = 0;
+  std::vector<std::string> lost;
+  for (const auto& [name, server] : servers_) {
+    const api::Member& member = *world_->cluster.status.member(name);
+    admitted += member.admitted ? 1 : 0;
+    if (hasLostVolume(*world_, member)) lost.push_back(name);
+  }
+  if (!plan.status.founded || lost.empty() || 2 * lost.size() < admitted) return;
+  plan.stallOn(
+      "QuorumLost",
+      fmt::format("{} of {} {} servers have lost their data, among them {}. Empty ones would outvote what is left, so "
+                  "none is started. Restore their volumes",
+                  lost.size(), admitted, dialect_->title, lost.front()));
+}
+
+}  // namespace sw::zookeeper

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "net/http_client.hpp"
+#include "reconcile/world.hpp"
+
+namespace sw::reconcile {
+
+// Reaches one cluster's members over HTTP, at the address and port of the pods that really run. It is cheap to copy.
+struct HttpCaller {
+  // An Error completes "<member> ...".
+  Task<Result<net::HttpMessage>> send(std::string member, net::HttpCall call, Duration timeout) const;
+
+  net::HttpClient& http;
+  Clock& clock;
+  const World& world;
+};
+
+net::HttpCall withLogin(net::HttpCall call, const std::string& username, const std::string& password);
+
+}  // namespace sw::reconcile

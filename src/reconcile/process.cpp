@@ -1,0 +1,131 @@
+#include "reconcile/process.hpp"
+
+#include <algorithm>
+
+#include "base/crypto.hpp"
+#include "base/text.hpp"
+#include "reconcile/names.hpp"
+#include "reconcile/progress.hpp"
+#include "reconcile_scripts.hpp"
+
+namespace sw::reconcile {
+namespace {
+
+std::string filesConfigMap(const api::Cluster& cluster) { return cluster.name + "-config"; }
+std::string filesSecret(const api::Cluster& cluster) { return cluster.name + "-users"; }
+
+json::array environment(const Process& process, const api::Cluster& cluster, const api::Member& member) {
+  StringMap values = process.variables;
+  values.insert({{"MEMBER_NAME", member.name}, {"MEMBER_HOST", memberHost(cluster, member.name)}});
+  json::array list;
+  // The kubelet would expand "$(NAME)" in a value.
+  for (const auto& [name, value] : values) list.push_back({{"name", name}, {"value", escaped(value, "$", '$')}});
+  list.push_back({{"name", "POD_IP"}, {"valueFrom", {{"fieldRef", {{"fieldPath", "status.podIP"}}}}}});
+  if (!process.passwordVariable.empty()) {
+    list.push_back({{"name", process.passwordVariable},
+                    {"valueFrom", {{"secretKeyRef", {{"name", internalSecret(cluster)}, {"key", "password"}}}}}});
+  }
+  return list;
+}
+
+json::object source(const std::string& secret, const std::string& configMap, json::array items = {}) {
+  json::object reference{{"name", secret.empty() ? configMap : secret}};
+  if (!items.empty()) reference["items"] = std::move(items);
+  return {{secret.empty() ? "configMap" : "secret", std::move(reference)}};
+}
+
+// By the name of the folder.
+std::map<std::string, json::array> mountedSources(const api::Cluster& cluster, const api::Spec& chosen) {
+  std::map<std::string, json::array> folders;
+  folders["operator"] = {source("", filesConfigMap(cluster)), source(filesSecret(cluster), "")};
+  if (chosen.tls) folders["tls"].push_back(source(chosen.tls->secretName, ""));
+  for (const api::ConfigFile& file : chosen.configFiles) {
+    const json::object item{{"key", file.sourceKey()}, {"path", file.path}};
+    folders["files"].push_back(source(file.secretName, file.configMapName, json::array{item}));
+  }
+  return folders;
+}
+
+// A cluster is founded once, by one member, and never while a disk may know of an earlier one.
+std::string founderOf(const Plan& plan, const Pool& pool) {
+  if (plan.status.founded || plan.world.findings->founded) return "";
+  std::string founder;
+  for (const api::Member& member : plan.status.members) {
+    if (member.pool != pool.name || member.leaving || hasLostVolume(plan.world, member)) continue;
+    if (member.admitted) return "";
+    if (founder.empty()) founder = member.name;
+  }
+  return founder;
+}
+
+void addRoster(const Plan& plan, StringMap& files) {
+  const World& world = plan.world;
+  for (const auto& [name, content] : scripts) files.emplace(name, content);
+  std::string& admitted = files["admitted"];
+  for (const api::Member& member : plan.status.members) {
+    if (member.admitted) admitted += member.name + "\n";
+  }
+  for (const Pool& pool : world.pools) {
+    files.try_emplace(pool.name + ".peers", mountedFile(world, pool.name + ".peers").value_or(""));
+    if (pool.founds) files[pool.name + ".founder"] = founderOf(plan, pool);
+  }
+}
+
+}  // namespace
+
+Json podRunning(const Process& process, const api::Cluster& cluster, const api::Member& member,
+                const api::Spec& chosen) {
+  json::array volumes;
+  volumes.push_back({{"name", "tmp"}, {"emptyDir", json::object{}}});
+  json::array mounts;
+  mounts.push_back({{"name", "data"}, {"mountPath", process.dataPath}});
+  mounts.push_back({{"name", "tmp"}, {"mountPath", "/tmp"}});
+  for (auto& [folder, sources] : mountedSources(cluster, chosen)) {
+    const std::string name = "shardwarden-" + folder;
+    volumes.push_back({{"name", name}, {"projected", {{"sources", std::move(sources)}}}});
+    mounts.push_back({{"name", name}, {"mountPath", fmt::format("{}/{}", process.home, folder)}, {"readOnly", true}});
+  }
+  json::object container{{"name", member.pool},
+                         {"image", chosen.image.empty() ? process.image : chosen.image},
+                         {"command", json::array{"sh", fmt::format("{}/operator/{}", process.home, process.script)}},
+                         {"env", environment(process, cluster, member)},
+                         {"volumeMounts", std::move(mounts)}};
+  // Whether a member may be counted on is for the survey to say, so the probe is the cheapest there is.
+  json::object probe{{"periodSeconds", 1}};
+  if (process.healthPath.empty()) probe["tcpSocket"] = {{"port", member.pool}};
+  if (!process.healthPath.empty()) probe["httpGet"] = {{"port", member.pool}, {"path", process.healthPath}};
+  if (process.probedOnce) probe.insert({{"timeoutSeconds", 5}, {"failureThreshold", 86400}});
+  container[process.probedOnce ? "startupProbe" : "readinessProbe"] = std::move(probe);
+  if (process.lingers) container["lifecycle"] = {{"preStop", {{"sleep", {{"seconds", 2}}}}}};
+  if (process.port)
+    container["ports"] = json::array{json::object{{"name", member.pool}, {"containerPort", *process.port}}};
+  return {{"containers", json::array{container}},
+          {"volumes", std::move(volumes)},
+          {"terminationGracePeriodSeconds", 300},  // Time to hand over, and to save a large data set.
+          {"securityContext", {{"runAsUser", process.user}, {"runAsGroup", process.user}, {"fsGroup", process.user}}}};
+}
+
+std::optional<std::int64_t> memoryLimit(const api::Spec& chosen) {
+  const auto limit = chosen.resources.limits.find("memory");
+  return limit == chosen.resources.limits.end() ? std::nullopt : std::optional(api::quantity(limit->second.text));
+}
+
+void keepFiles(Plan& plan, StringMap files) {
+  if (std::ranges::any_of(plan.world.pools, &Pool::rostered)) addRoster(plan, files);
+  plan.keep(kube::configMaps, filesConfigMap(plan.world.cluster), {{"data", toObject(files)}});
+}
+
+void keepSecretFiles(Plan& plan, const StringMap& files) {
+  const std::string name = filesSecret(plan.world.cluster);
+  json::object data;
+  for (const auto& [file, content] : files) data[file] = toBase64(content);
+  if (!files.empty()) return plan.keep(kube::secrets, name, {{"data", std::move(data)}});
+  if (plan.world.child(kube::secrets, name) == nullptr) plan.mountsMissing = true;
+}
+
+std::optional<std::string> mountedFile(const World& world, const std::string& name) {
+  const Child* files = world.child(kube::configMaps, filesConfigMap(world.cluster));
+  return files != nullptr && files->data.contains(name) ? std::optional(files->data.at(name)) : std::nullopt;
+}
+
+}  // namespace sw::reconcile
