@@ -14,7 +14,6 @@ java_layer() {
     java.se,jdk.crypto.ec,jdk.incubator.vector,jdk.jfr,jdk.management,jdk.net,jdk.unsupported,jdk.zipfs,jdk.security.auth
   unpack_debs rootfs/procps procps libproc2-0
   install -D -t $root/bin /bin/bash rootfs/procps/bin/ps
-  install -D -t "$root/lib/$(uname -m)-linux-gnu" rootfs/procps/lib/*/libproc2.so.0
   LD_LIBRARY_PATH=$(echo "$PWD"/rootfs/procps/lib/*) copy_libraries $root $root/bin/{bash,ps} jdk/lib/jvm/{bin/java,lib/server/libjvm.so}
   base_layout $root java 1000
   ln -s /bin/env $root/usr/bin/env

@@ -6,6 +6,7 @@ copy_libraries() { # ROOTFS PROGRAM...
   ldd "${@:2}" | sed -n 's|^\t[^/]*\(/.*\) (0x.*|\1|p' | sort -u | while read -r library; do
     case $library in
       */bin/../lib/*) install -D -t "$1/usr/local/lib" "$library" ;; # found relative to the program
+      "$SANDBOX_HOME"/*) install -D -t "$1/usr/lib" "$library" ;; # from a package that was only unpacked
       *) install -D "$library" "$1$library" ;;
     esac
   done

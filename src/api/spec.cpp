@@ -255,6 +255,23 @@ std::vector<Rule> controlledKeys(std::string_view keys) {
   return rules;
 }
 
+// CEL sees only declared fields, so each controlled key is declared, with a rule that nothing meets.
+Terms nestedConfig(std::string_view controlled) {
+  Terms terms;
+  for (const std::string_view entry : split(controlled, " ")) {
+    const auto pathAndType = split(entry, ":");
+    json::object* schema = &terms.keywords;
+    for (const std::string_view key : split(pathAndType[0], ".")) {
+      Json& property = schema->emplace("properties", json::object{}).first->value().as_object()[key];
+      if (property.is_null()) property = schemaOf<Json>();
+      schema = &property.as_object();
+    }
+    if (pathAndType[1] != "object") *schema = {{"type", pathAndType[1]}};
+    addRules(*schema, {{"false", fmt::format("{} is controlled by the operator", pathAndType[0])}});
+  }
+  return terms;
+}
+
 std::string versionPart(std::string_view version, int part) {
   return fmt::format("int({}.split('.')[{}])", version, part);
 }

@@ -115,6 +115,9 @@ Terms objectName(Need need = Need::Optional);
 // Rules for a map of settings, one for each of the space-separated keys.
 std::vector<Rule> controlledKeys(std::string_view keys);
 
+// For a nested `config`. Each controlled key is a dotted path, a colon, and the type of its value in the schema.
+Terms nestedConfig(std::string_view controlled);
+
 // CEL for one number of a version: 0 for the major, 1 for the minor.
 std::string versionPart(std::string_view version, int part);
 

@@ -33,7 +33,7 @@ const Shape<Member>& shape() {
       {"leaving", &Member::leaving, "Its retirement is past the point at which undoing the edit would keep it."},
       {"replaces", &Member::replaces, "The member that is retired once this one is in sync."},
       {"evacuating", &Member::evacuating, "It is being closed to new data and emptied, before it retires."},
-      {"filling", &Member::filling, "It is new, and takes copies from the others until it has its share."},
+      {"filling", &Member::filling, "It is new, and is still getting its share of the data."},
   }};
   return member;
 }
@@ -98,7 +98,9 @@ const Shape<Status>& shape() {
        &Status::conditions,
        "Available: every shard serves. Ready: the spec is fully reached and every member is in sync. Stalled: no safe "
        "step is left without a person.",
-       {.keywords = {{"x-kubernetes-list-type", "map"}, {"x-kubernetes-list-map-keys", json::array{"type"}}}}},
+       {.keywords = {{"maxItems", 8},
+                     {"x-kubernetes-list-type", "map"},
+                     {"x-kubernetes-list-map-keys", json::array{"type"}}}}},
       {"version", &Status::version, "The highest version that a member has run.", {.keywords = {{"maxLength", 40}}}},
       {"size", &Status::size, "The present value of the field that `kubectl scale` sets."},
       {"selector", &Status::selector, "Selects the data pool's pods."},
@@ -106,8 +108,12 @@ const Shape<Status>& shape() {
       {"founded", &Status::founded, "The cluster has been founded, and never is again."},
       {"members", &Status::members, "Every member. One is recorded here before anything is created for it."},
       {"availableNodeIndexes", &Status::availableNodeIndexes,
-       "The data pool's live indexes, and the source of truth for them. Indexes only rise and are never reused, since "
-       "an old volume or an old peer may still carry the name. So a cluster of two may hold [6, 7]."},
+       "The data pool's live indexes, and the source of truth for them. To restart a member whose data has no other "
+       "copy, "
+       "the cluster grows by a new one and shrinks again, so indexes climb past its size. They are reserved and never "
+       "reused, since a claim may not have been reclaimed yet, and the peers may still know a member at that address. "
+       "So "
+       "a cluster of two may hold [6, 7]."},
       {"deleteInProgressNodeIndexes", &Status::deleteInProgressNodeIndexes,
        "The data pool's indexes on their way out."},
       {"nextNodeIndexes", &Status::nextNodeIndexes, "For each pool, the lowest index that has never been used."},

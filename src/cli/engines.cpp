@@ -1,5 +1,7 @@
 #include "cli/engines.hpp"
 
+#include "engines/clickhouse/engine.hpp"
+#include "engines/qdrant/engine.hpp"
 #include "engines/solr/engine.hpp"
 #include "engines/valkey/engines.hpp"
 
@@ -9,6 +11,8 @@ Engines::Engines(net::Loop& loop) : http_(net::makeHttpClient(loop)), zookeeper_
   engines_.push_back(valkey::clusterEngine(loop.resp(), loop));
   engines_.push_back(valkey::sentinelEngine(loop.resp(), loop));
   engines_.push_back(solr::engine(*http_, *zookeeper_, loop));
+  engines_.push_back(clickhouse::engine(*http_, *zookeeper_, loop));
+  engines_.push_back(qdrant::engine(*http_, loop));
 }
 
 std::vector<const reconcile::Engine*> Engines::all() const {

@@ -75,10 +75,12 @@ Task<Result<>> Actor::confirmCurrent(const World& world) {
 Task<> Actor::attempt(const api::Cluster& cluster, const Action& action) {
   std::optional<Stall> stall;
   const auto* call = std::get_if<EngineCall>(&action.work);
-  const Result<> done = co_await (call != nullptr ? (*call)() : send(cluster, action, stall));
+  const Result<> done = co_await contained(call != nullptr ? (*call)() : send(cluster, action, stall));
   if (failedWith(done, Error::Kind::Rejected) && !stall) {
-    stall = {action.stallReason, fmt::format("{} was rejected: {}. Correct the spec, or what rejects it", action.name,
-                                             done.error().message)};
+    stall = {action.stallReason, action.outlivesPass
+                                     ? done.error().message
+                                     : fmt::format("{} was rejected: {}. Correct the spec, or what rejects it",
+                                                   action.name, done.error().message)};
   }
 
   Attempt& record = attempts_[action.name];

@@ -16,4 +16,14 @@ struct Context {
   std::string_view ns;  // Where the operator runs.
 };
 
+// One cluster that breaks an assumption must not end the process for the others.
+template <class T>
+Task<Result<T>> contained(Task<Result<T>> work) {
+  try {
+    co_return co_await work;
+  } catch (const std::exception& bug) {
+    co_return fail(std::string("internal error: ") + bug.what());
+  }
+}
+
 }  // namespace sw::reconcile

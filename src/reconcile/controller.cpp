@@ -28,15 +28,6 @@ Task<Result<Pass>> reconcile(Observer& observer, Actor& actor) {
   co_return plan.waits.empty() && plan.stalls.empty() && plan.deferred.empty() ? Pass::Resting : Pass::Waiting;
 }
 
-// One cluster that breaks an assumption must not end the process for the others.
-Task<Result<Pass>> contained(Task<Result<Pass>> pass) {
-  try {
-    co_return co_await pass;
-  } catch (const std::exception& bug) {
-    co_return fail(fmt::format("internal error: {}", bug.what()));
-  }
-}
-
 }  // namespace
 
 Controller::Controller(Context context)

@@ -37,6 +37,7 @@ struct Pool {
   bool rostered = false;   // A name goes with its disk: a member that has lost its data is replaced. See roster.sh.
   bool founds = false;     // One of its members founds the cluster.
   std::string rollsAfter;  // Another pool.
+  std::string objection;   // Why no pod can be made from the inputs, where the schema cannot tell.
 
   int size() const { return shards.value_or(1) * copies; }
 };

@@ -123,7 +123,7 @@ void Plan::addMember(const Pool& pool, std::optional<int> shard, const std::stri
                             .shard = shard,
                             .ephemeral = pool.storage.ephemeral,
                             .replaces = replaces,
-                            .filling = !pool.shards && !pool.quorum});
+                            .filling = !pool.quorum && (!pool.shards || pool.rostered)});
 }
 
 }  // namespace sw::reconcile

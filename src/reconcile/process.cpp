@@ -97,6 +97,10 @@ Json podRunning(const Process& process, const api::Cluster& cluster, const api::
   if (process.probedOnce) probe.insert({{"timeoutSeconds", 5}, {"failureThreshold", 86400}});
   container[process.probedOnce ? "startupProbe" : "readinessProbe"] = std::move(probe);
   if (process.lingers) container["lifecycle"] = {{"preStop", {{"sleep", {{"seconds", 2}}}}}};
+  if (!process.beforeStop.empty()) {
+    const json::array command{"bash", fmt::format("{}/operator/{}", process.home, process.beforeStop)};
+    container["lifecycle"] = {{"preStop", json::object{{"exec", json::object{{"command", command}}}}}};
+  }
   if (process.port)
     container["ports"] = json::array{json::object{{"name", member.pool}, {"containerPort", *process.port}}};
   return {{"containers", json::array{container}},

@@ -20,6 +20,7 @@ struct Process {
   std::optional<int> port;       // Its only one, where that follows from the inputs.
   std::string healthPath;        // Without one, the probe just connects.
   bool probedOnce = false;       // It is ready for good once it has passed.
+  std::string_view beforeStop;   // A bash script, which does the lingering too.
   bool lingers = false;          // Told to stop, it runs on while its Service stops sending it clients.
 };
 

@@ -109,7 +109,8 @@ safety::Survey surveyOf(const World& world) {
                                    .durable = !member.ephemeral || neverRan(pod, sighting),
                                    .admitted = member.admitted || joinedByItself,
                                    .expendable = world.isExpendable(member),
-                                   .nodeLeaving = node != nullptr && node->leaving};
+                                   .nodeLeaving = node != nullptr && node->leaving,
+                                   .unfenced = world.findings->members.at(member.name).fenced == false};
   }
   for (const api::Move& move : status.moves) {
     const auto shard = std::ranges::find(survey.shards, move.shard, &safety::Shard::name);

@@ -58,9 +58,6 @@ class Hearing {
   Ruling destroyNeedsProof() {
     if (!destroys_) return {};
     for (const Shard* shard : shards_) {
-      if (othersServing(*shard) > 0 && shard->copyOn(name_)->writable) {
-        return AddCopy{fmt::format("{} takes writes that the other copies of shard {} may lack", name_, shard->name)};
-      }
       if (othersServing(*shard) > 0 || shard->derived) continue;
       if (shard->replicable && shard->copies.size() == 1 && shard->copies[0].sync == Sync::InSync) {
         return AddCopy{fmt::format("{} holds the only copy of shard {}", name_, shard->name)};
@@ -68,6 +65,7 @@ class Hearing {
       return refusal(Rule::LastCopy, fmt::format("shard {} would have no copy in sync", shard->name), holders(*shard));
     }
     const auto* unknown = std::get_if<Unknown>(&member_.sighting);
+    if (unknown == nullptr && member_.unfenced) return AddCopy{name_ + " takes new data that would go with its pod"};
     if (unknown == nullptr || unknown->accountedFor) return {};
     return Refuse{Rule::Unproven, fmt::format("{} may hold data that exists nowhere else: it {}", name_, unknown->why)};
   }
@@ -84,7 +82,8 @@ class Hearing {
 
   Ruling changesUnderWayEndFirst() {
     for (const Shard* shard : shards_) {
-      if (shard->unsettled) return Refuse{Rule::Unsettled, fmt::format("shard {} {}", shard->name, *shard->unsettled)};
+      if (shard->unsettled && !hasNotLoaded(*shard))
+        return Refuse{Rule::Unsettled, fmt::format("shard {} {}", shard->name, *shard->unsettled)};
     }
     return {};
   }
@@ -92,6 +91,7 @@ class Hearing {
   Ruling shardsKeepTheirCopies() {
     if (!budgeted_) return {};
     for (const Shard* shard : shards_) {
+      if (hasNotLoaded(*shard)) continue;
       const int serving = othersServing(*shard);
       const bool limited = budget_.scope == Budget::Scope::Shard && !costsNothing(holders(*shard));
       int needed = std::max(1, limited ? budget_.limit.minAvailable(shard->wanted) : 1);
@@ -207,6 +207,11 @@ class Hearing {
     return member_.presence != Presence::Ready && unknown != nullptr && !unknown->seenByPeers;
   }
 
+  // The server runs without this shard, so a restart takes nothing from it, and may be its cure.
+  bool hasNotLoaded(const Shard& shard) const {
+    return !destroys_ && std::holds_alternative<Known>(member_.sighting) && shard.copyOn(name_)->sync == Sync::Down;
+  }
+
   bool mayGoWithoutCopying() const {
     return !destroys_ && ((budget_.allowDowntime && !retires_) || (member_.expendable && !member_.durable));
   }
@@ -307,7 +312,9 @@ Verdict judgeRelease(const Survey& survey, const Ledger& ledger, Budget budget, 
                      const MemberName& member) {
   // The member stays up, so no quorum is touched, nor the budget of its pool.
   if (budget.scope == Budget::Scope::Pool) budget = {};
-  return judge({survey.members, {shard}, {}, survey.ledgerEpoch}, ledger, budget, {member, Cause::Retire});
+  Survey alone{survey.members, {shard}, {}, survey.ledgerEpoch};
+  if (alone.members.contains(member)) alone.members.at(member).unfenced = false;
+  return judge(alone, ledger, budget, {member, Cause::Retire});
 }
 
 std::string explain(const Verdict& verdict) {

@@ -38,6 +38,8 @@ struct Member {
   bool admitted = true;      // False is the record that it never joined.
   bool expendable = false;   // The user has given up its data.
   bool nodeLeaving = false;  // Its node is cordoned, or tainted for removal.
+  bool unfenced =
+      false;  // New data can reach it that no handover would move: a new shard, or a write without a leader.
 };
 
 enum class Sync { Down, CatchingUp, InSync };
@@ -48,7 +50,6 @@ struct Copy {
   bool leader = false;
   bool electable = true;  // It reaches everyone whose vote it would need.
   std::string note;       // Why it is not in sync. Completes "<member> ...".
-  bool writable = false;  // Where there is no leader: it takes writes that reach the other copies only later.
 };
 
 struct Shard {

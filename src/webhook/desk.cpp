@@ -72,9 +72,9 @@ Task<> Desk::serve() {
     Tickets tickets;
     for (const auto& ticket : queue_) tickets.push_back(ticket.lock());
     nudged_ = false;
-    const Result<> heard = co_await hear(tickets);
+    const Result<> heard = co_await reconcile::contained(hear(tickets));
     if (!heard && heard.error().kind != Error::Kind::Conflict) {
-      for (const auto& ticket : tickets) ticket->objection = "the ledger cannot be written: " + heard.error().message;
+      for (const auto& ticket : tickets) ticket->objection = "the eviction cannot be judged: " + heard.error().message;
     }
     tickets.clear();
     decided_.notify();

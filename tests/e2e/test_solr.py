@@ -8,6 +8,7 @@ import pytest
 from kazoo.exceptions import NoAuthError
 
 from harness import shardwarden
+from harness.cluster import Cluster
 from harness.database import CALL_ERRORS, RefusedError, promise_kept
 from harness.faults import frozen, lose_volume, wipe_disk
 from harness.managed import MOVABLE
@@ -71,6 +72,34 @@ def test_a_new_pod_port_loses_no_document_and_the_service_answers_throughout(sol
 
 
 @long
+def test_a_leader_that_is_deleted_around_the_gate_gives_way_first(solr, namespace):
+    solr.create_small(replicas=2).add_collection("books", 4, 2)
+    victim = solr.pods()[1]
+
+    with promise_kept(solr):
+        namespace["pods"].delete(victim.name)
+        until(
+            "it gives way",
+            lambda: "Rejoin the shard leader election" in namespace["pods"].text(f"{victim.name}/log"),
+        )
+        solr.wait_replaced([victim])
+
+
+@long
+def test_a_successor_without_room_takes_its_predecessors_place(solr):
+    solr.create_small(replicas=3, placement={"nodeHostnameKey": "kubernetes.io/hostname"}).add_collection(
+        "books", 1, 3
+    )
+    old = solr.pods()[0]
+
+    with promise_kept(solr):
+        solr.annotate("replace", old.name)
+        solr.wait_replaced([old])
+
+    assert_copies(solr, books=3)
+
+
+@long
 def test_a_pod_that_is_missing_from_the_cluster_state_stops_the_roll_until_it_is_back(solr):
     solr.create_small(replicas=2, storage=EPHEMERAL).add_collection("books", 2, 1)
     lost = solr.holder("books/shard1")
@@ -95,7 +124,10 @@ def test_an_unreachable_zookeeper_stops_the_roll_until_it_is_back(solr, namespac
     solr.create_small(replicas=2).add_collection("books", 1, 2)
     (zookeeper,), old = solr.pool("zookeeper"), solr.pods()
 
+    bystander = Cluster(namespace).create_one_shard()
+
     with frozen(zookeeper):
+        bystander.roll()  # one hung engine holds up no other cluster
         solr.edit(modules=["ltr"]).wait_saying("ZooKeeper has no quorum")
         assert "ZooKeeper" in namespace.evict(old[0]).message
         assert not any(map(namespace.is_gone, old))
@@ -243,7 +275,10 @@ def test_empty_zookeeper_servers_never_outvote_the_one_that_has_the_data(solr):
             wipe_disk(solr, victim)
 
     assert victims[0].name in solr.wait_stalled("QuorumLost")
-    throughout("no empty server runs", lambda: sum(pod.ready for pod in solr.pool("zookeeper")) == 1)
+    until("their successors run", lambda: sum(pod.ready for pod in solr.pool("zookeeper")) == 3)
+    throughout(
+        "they make no quorum", lambda: solr.holds("Stalled") and not solr.holds("Available"), seconds=8
+    )
 
 
 @long

@@ -81,8 +81,11 @@ void Referee::judgeDataRemoval(const std::string& member, const Act& act) {
     const Copy* copy = database_.copy(id, member);
     const std::int64_t lost = copy == nullptr ? 0 : copy->applied - database_.keptWithout(id, member).value_or(0);
     if (lost <= 0) continue;
-    // A retirement fences the member first, so there a new shard is no excuse.
-    if (shard.disturbedAt >= act.informedAt || (shard.createdAt >= act.informedAt && !isRetiring(member))) {
+    // A member that runs is fenced first, so a new shard is no excuse.
+    const bool wasDown = database_.server(member)->startedAt >= act.informedAt - longestDelay ||
+                         stage_.now() < database_.server(member)->unreachableUntil + longestSurvey;
+    if (shard.disturbedAt >= act.informedAt || (shard.createdAt >= act.informedAt && !isRetiring(member) &&
+                                                (wasDown || database_.shape == Shape::Primaries))) {
       shard.disturbedAt = database_.disturbedAt = stage_.now();
     } else {
       stage_.report({invariant::writes, fmt::format("{} destroys {}, which alone has the last {} writes of shard {}",

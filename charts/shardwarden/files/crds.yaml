@@ -425,6 +425,7 @@ spec:
                         format: date-time
                         description: When the status last changed.
                   description: "Available: every shard serves. Ready: the spec is fully reached and every member is in sync. Stalled: no safe step is left without a person."
+                  maxItems: 8
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
                     - type
@@ -503,14 +504,14 @@ spec:
                         description: It is being closed to new data and emptied, before it retires.
                       filling:
                         type: boolean
-                        description: It is new, and takes copies from the others until it has its share.
+                        description: It is new, and is still getting its share of the data.
                   description: Every member. One is recorded here before anything is created for it.
                 availableNodeIndexes:
                   type: array
                   items:
                     type: integer
                     format: int32
-                  description: The data pool's live indexes, and the source of truth for them. Indexes only rise and are never reused, since an old volume or an old peer may still carry the name. So a cluster of two may hold [6, 7].
+                  description: The data pool's live indexes, and the source of truth for them. To restart a member whose data has no other copy, the cluster grows by a new one and shrinks again, so indexes climb past its size. They are reserved and never reused, since a claim may not have been reclaimed yet, and the peers may still know a member at that address. So a cluster of two may hold [6, 7].
                 deleteInProgressNodeIndexes:
                   type: array
                   items:
@@ -1062,6 +1063,7 @@ spec:
                         format: date-time
                         description: When the status last changed.
                   description: "Available: every shard serves. Ready: the spec is fully reached and every member is in sync. Stalled: no safe step is left without a person."
+                  maxItems: 8
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
                     - type
@@ -1140,14 +1142,14 @@ spec:
                         description: It is being closed to new data and emptied, before it retires.
                       filling:
                         type: boolean
-                        description: It is new, and takes copies from the others until it has its share.
+                        description: It is new, and is still getting its share of the data.
                   description: Every member. One is recorded here before anything is created for it.
                 availableNodeIndexes:
                   type: array
                   items:
                     type: integer
                     format: int32
-                  description: The data pool's live indexes, and the source of truth for them. Indexes only rise and are never reused, since an old volume or an old peer may still carry the name. So a cluster of two may hold [6, 7].
+                  description: The data pool's live indexes, and the source of truth for them. To restart a member whose data has no other copy, the cluster grows by a new one and shrinks again, so indexes climb past its size. They are reserved and never reused, since a claim may not have been reclaimed yet, and the peers may still know a member at that address. So a cluster of two may hold [6, 7].
                 deleteInProgressNodeIndexes:
                   type: array
                   items:
@@ -1678,6 +1680,7 @@ spec:
                         format: date-time
                         description: When the status last changed.
                   description: "Available: every shard serves. Ready: the spec is fully reached and every member is in sync. Stalled: no safe step is left without a person."
+                  maxItems: 8
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
                     - type
@@ -1756,14 +1759,14 @@ spec:
                         description: It is being closed to new data and emptied, before it retires.
                       filling:
                         type: boolean
-                        description: It is new, and takes copies from the others until it has its share.
+                        description: It is new, and is still getting its share of the data.
                   description: Every member. One is recorded here before anything is created for it.
                 availableNodeIndexes:
                   type: array
                   items:
                     type: integer
                     format: int32
-                  description: The data pool's live indexes, and the source of truth for them. Indexes only rise and are never reused, since an old volume or an old peer may still carry the name. So a cluster of two may hold [6, 7].
+                  description: The data pool's live indexes, and the source of truth for them. To restart a member whose data has no other copy, the cluster grows by a new one and shrinks again, so indexes climb past its size. They are reserved and never reused, since a claim may not have been reclaimed yet, and the peers may still know a member at that address. So a cluster of two may hold [6, 7].
                 deleteInProgressNodeIndexes:
                   type: array
                   items:
@@ -1845,3 +1848,1211 @@ spec:
               message: spec.version must be Solr 9.7 or later
             - rule: self.spec.version == oldSelf.spec.version || !has(oldSelf.status) || !has(oldSelf.status.version) || (int(self.spec.version.split('.')[0]) == int(oldSelf.status.version.split('.')[0]) && int(self.spec.version.split('.')[1]) >= int(oldSelf.status.version.split('.')[1])) || int(self.spec.version.split('.')[0]) == int(oldSelf.status.version.split('.')[0]) + 1
               message: spec.version cannot go below the minor version of status.version, whose indexes older ones cannot read, nor skip a major version
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: clickhouseclusters.shardwarden.io
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  group: shardwarden.io
+  scope: Namespaced
+  names:
+    kind: ClickHouseCluster
+    plural: clickhouseclusters
+    singular: clickhousecluster
+    categories:
+      - shardwarden
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+        scale:
+          specReplicasPath: ".spec.shards"
+          statusReplicasPath: ".status.size"
+          labelSelectorPath: ".status.selector"
+      additionalPrinterColumns:
+        - name: shards
+          type: integer
+          jsonPath: ".spec.shards"
+        - name: replicas
+          type: integer
+          jsonPath: ".spec.replicas"
+        - name: In-Sync
+          type: string
+          jsonPath: ".status.inSync"
+        - name: Available
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Available\")].status"
+        - name: Ready
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
+        - name: Version
+          type: string
+          jsonPath: ".status.version"
+        - name: Age
+          type: date
+          jsonPath: ".metadata.creationTimestamp"
+        - name: Status
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: "ClickHouse: shards of replicated servers, and the servers that coordinate them."
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              required:
+                - version
+              properties:
+                version:
+                  type: string
+                  description: The engine's version, as major.minor.patch. It picks the official image.
+                  maxLength: 40
+                  pattern: ^[0-9]{1,4}\.[0-9]{1,4}(\.[0-9]{1,5}){1,2}(-[-.a-z0-9]+)?$
+                image:
+                  type: string
+                  description: An image to run in place of the official one, with the same layout and version.
+                storage:
+                  type: object
+                  properties:
+                    size:
+                      type: string
+                      description: The size of each member's volume; 10Gi if unset. Volumes grow in place where their class can expand. Any other change replaces the members, data first.
+                      maxLength: 32
+                      x-kubernetes-validations:
+                        - rule: isQuantity(self) && quantity(self).isGreaterThan(quantity('0'))
+                          message: must be a quantity above zero, such as 10Gi
+                    storageClassName:
+                      type: string
+                      description: The volumes' class. A change replaces the members, data first. If unset, new volumes take the default class and existing ones stay.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    ephemeral:
+                      type: boolean
+                      description: Keep no volumes. A pod's data ends with the pod, so a pod goes only when its data is in sync elsewhere.
+                    disposable:
+                      type: boolean
+                      description: "With ephemeral: this is a cache. A sole copy is not copied before its pod goes, and a lost shard starts again empty."
+                    whenDeleted:
+                      type: string
+                      enum:
+                        - Retain
+                        - Delete
+                      description: What becomes of the volumes and credentials when this resource is deleted. With Retain, creating the resource again takes them back. A retired member's volume is always deleted.
+                      default: Retain
+                  x-kubernetes-validations:
+                    - rule: "!has(self.disposable) || !self.disposable || (has(self.ephemeral) && self.ephemeral)"
+                      message: "disposable needs ephemeral: true"
+                    - rule: "!has(self.ephemeral) || !self.ephemeral || (!has(self.size) && !has(self.storageClassName))"
+                      message: ephemeral storage takes no size and no storageClassName
+                    - rule: "!has(self.ephemeral) || !self.ephemeral || (has(oldSelf.ephemeral) && oldSelf.ephemeral)"
+                      message: persistent storage cannot become ephemeral
+                  description: Where the members keep their data.
+                  default: {}
+                podDisruptionBudget:
+                  type: object
+                  properties:
+                    mode:
+                      type: string
+                      enum:
+                        - Shard
+                        - Cluster
+                        - Disabled
+                      description: "Shard: the limit holds for each shard by itself. Cluster: it holds across all data pods. Disabled: there are no PodDisruptionBudgets and every eviction passes that destroys no data; rolls still take one member of a shard at a time."
+                      default: Shard
+                    maxUnavailable:
+                      x-kubernetes-int-or-string: true
+                      description: "How many members may be unavailable at once: a number, or a percentage of the wanted size, rounded up; 1 if unset. With 0, a member is replaced by a new one before it goes."
+                      x-kubernetes-validations:
+                        - rule: "type(self) == int ? self >= 0 && self <= 100000 : self.matches('^(100|[1-9]?[0-9])%$')"
+                          message: must be a whole number from 0 to 100000, or a percentage from 0% to 100%
+                    minAvailable:
+                      x-kubernetes-int-or-string: true
+                      description: "How many members must stay in sync: a number, or a percentage of the wanted size, rounded up. Each shard keeps one copy serving in any case."
+                      x-kubernetes-validations:
+                        - rule: "type(self) == int ? self >= 0 && self <= 100000 : self.matches('^(100|[1-9]?[0-9])%$')"
+                          message: must be a whole number from 0 to 100000, or a percentage from 0% to 100%
+                  x-kubernetes-validations:
+                    - rule: "!has(self.maxUnavailable) || !has(self.minAvailable)"
+                      message: set minAvailable or maxUnavailable, not both
+                    - rule: self.mode != 'Disabled' || (!has(self.maxUnavailable) && !has(self.minAvailable))
+                      message: mode Disabled takes no minAvailable and no maxUnavailable
+                  description: How many members drains and rolls may take together. Quorums are guarded besides.
+                allowDowntime:
+                  type: boolean
+                  description: Restart a sole copy in place instead of copying it first. This never permits data loss.
+                rollout:
+                  type: object
+                  properties:
+                    maxParallel:
+                      type: integer
+                      format: int32
+                      description: The most members that a roll takes at once. If unset, it takes all that the data allows.
+                      minimum: 1
+                  description: Limits on rolls.
+                placement:
+                  type: object
+                  properties:
+                    topologyZoneKey:
+                      type: string
+                      description: Balance. Pods that hold the same data spread evenly over the values of this node label, as a hard rule. Different shards may share a value. For a dense layout use kubernetes.io/hostname.
+                      maxLength: 317
+                      pattern: ^([a-z0-9]([-.a-z0-9]*[a-z0-9])?/)?[A-Za-z0-9]([-._A-Za-z0-9]{0,61}[A-Za-z0-9])?$
+                    nodeHostnameKey:
+                      type: string
+                      description: Exclusion. At most one data pod of this cluster runs on each value of this node label, whatever its shard. It needs as many nodes as pods; the surplus stays Pending.
+                      maxLength: 317
+                      pattern: ^([a-z0-9]([-.a-z0-9]*[a-z0-9])?/)?[A-Za-z0-9]([-._A-Za-z0-9]{0,61}[A-Za-z0-9])?$
+                  description: Where pods may run. With neither key, the copies of a shard prefer different nodes and zones.
+                configFiles:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - path
+                    properties:
+                      path:
+                        type: string
+                        description: Where the file goes, relative to the engine's folder for such files.
+                        maxLength: 200
+                        pattern: ^[A-Za-z0-9_][-._A-Za-z0-9]*(/[A-Za-z0-9_][-._A-Za-z0-9]*)*$
+                      secretName:
+                        type: string
+                        description: The Secret that holds the file.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                      configMapName:
+                        type: string
+                        description: The ConfigMap that holds the file.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                      key:
+                        type: string
+                        description: The file's key in there; the last part of path if unset.
+                    x-kubernetes-validations:
+                      - rule: has(self.secretName) != has(self.configMapName)
+                        message: set exactly one of secretName and configMapName
+                  description: Further files for the engine. A change in one rolls the members.
+                  maxItems: 32
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - path
+                resources:
+                  type: object
+                  properties:
+                    requests:
+                      type: object
+                      additionalProperties:
+                        x-kubernetes-int-or-string: true
+                        pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]+)?$
+                        minimum: 0
+                      description: As for a container. CPU and memory have small defaults.
+                    limits:
+                      type: object
+                      additionalProperties:
+                        x-kubernetes-int-or-string: true
+                        pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]+)?$
+                        minimum: 0
+                      description: As for a container. The engine's memory setting follows the memory limit.
+                  x-kubernetes-validations:
+                    - rule: "!has(self.requests) || !has(self.limits) || !('cpu' in self.requests) || !('cpu' in self.limits) || !quantity(string(self.requests['cpu'])).isGreaterThan(quantity(string(self.limits['cpu'])))"
+                      message: the cpu request must not exceed its limit
+                    - rule: "!has(self.requests) || !has(self.limits) || !('memory' in self.requests) || !('memory' in self.limits) || !quantity(string(self.requests['memory'])).isGreaterThan(quantity(string(self.limits['memory'])))"
+                      message: the memory request must not exceed its limit
+                  description: The resources of the engine's container.
+                podTemplate:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  description: A pod's `metadata` and `spec`, merged over the generated pod. Containers, volumes and variables merge by name.
+                auth:
+                  type: object
+                  properties:
+                    secretName:
+                      type: string
+                      description: Your own Secret, with `password` and optionally `username`. While it also holds `previousPassword`, both passwords work. If unset, the Secret <name>-auth is generated.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    disabled:
+                      type: boolean
+                      description: Let clients in without a password.
+                  x-kubernetes-validations:
+                    - rule: "!has(self.secretName) || !has(self.disabled) || !self.disabled"
+                      message: disabled auth takes no secretName
+                  description: How clients log in. The operator and replication use a separate credential.
+                tls:
+                  type: object
+                  required:
+                    - secretName
+                  properties:
+                    secretName:
+                      type: string
+                      description: A kubernetes.io/tls Secret with ca.crt. The certificate must cover *.<name>-members.<namespace>.svc and serve for both server and client authentication.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                  description: "Rejected: this kind has no TLS."
+                networkPolicy:
+                  type: object
+                  properties:
+                    disabled:
+                      type: boolean
+                      description: Create no NetworkPolicy.
+                  description: By default a NetworkPolicy admits only this cluster's members to its internal ports.
+                paused:
+                  type: boolean
+                  description: The operator only reports. It refuses evictions too, since it would not bring the pod back.
+                shards:
+                  type: integer
+                  format: int32
+                  description: How many shards. A new one gets the schema and no rows. The highest go first.
+                  minimum: 1
+                  maximum: 128
+                  default: 1
+                replicas:
+                  type: integer
+                  format: int32
+                  description: The copies of each shard.
+                  minimum: 1
+                  maximum: 8
+                  default: 2
+                keeper:
+                  type: object
+                  properties:
+                    replicas:
+                      type: integer
+                      format: int32
+                      description: How many members. Three can lose one, and five can lose two.
+                      minimum: 1
+                      maximum: 9
+                      default: 3
+                    storage:
+                      type: object
+                      properties:
+                        size:
+                          type: string
+                          description: The size of each member's volume; 1Gi if unset.
+                          maxLength: 32
+                          x-kubernetes-validations:
+                            - rule: isQuantity(self) && quantity(self).isGreaterThan(quantity('0'))
+                              message: must be a quantity above zero, such as 10Gi
+                        storageClassName:
+                          type: string
+                          description: The volumes' class; that of spec.storage if unset.
+                      description: These members always have volumes, since they vote.
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]+)?$
+                            minimum: 0
+                          description: As for a container. CPU and memory have small defaults.
+                        limits:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]+)?$
+                            minimum: 0
+                          description: As for a container. The engine's memory setting follows the memory limit.
+                      x-kubernetes-validations:
+                        - rule: "!has(self.requests) || !has(self.limits) || !('cpu' in self.requests) || !('cpu' in self.limits) || !quantity(string(self.requests['cpu'])).isGreaterThan(quantity(string(self.limits['cpu'])))"
+                          message: the cpu request must not exceed its limit
+                        - rule: "!has(self.requests) || !has(self.limits) || !('memory' in self.requests) || !('memory' in self.limits) || !quantity(string(self.requests['memory'])).isGreaterThan(quantity(string(self.limits['memory'])))"
+                          message: the memory request must not exceed its limit
+                      description: The resources of a member's container.
+                    podTemplate:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      description: As spec.podTemplate, for this pool.
+                    image:
+                      type: string
+                      description: An image to run in place of the official one, with the same layout.
+                    type:
+                      type: string
+                      enum:
+                        - Keeper
+                        - ZooKeeper
+                      description: Which server coordinates replication. ClickHouse Keeper has not been run under this operator.
+                      default: Keeper
+                      x-kubernetes-validations:
+                        - rule: self == oldSelf
+                          message: the type cannot change, since the two share no data files
+                  description: The servers that coordinate replication.
+                  default: {}
+                onShardRemoval:
+                  type: string
+                  enum:
+                    - Refuse
+                    - MoveData
+                  description: What becomes of a shard that is to go and has rows. Refuse keeps it. MoveData moves its partitions whole to another shard, without regard to any sharding key.
+                  default: Refuse
+                config:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  description: "The server's configuration, as in its XML: a list repeats an element, and a key that begins with @ is an attribute. `profiles`, `quotas` and `users` go to users.xml. A change rolls the servers."
+                  properties:
+                    async_load_databases:
+                      type: boolean
+                      x-kubernetes-validations:
+                        - rule: "false"
+                          message: async_load_databases is controlled by the operator
+                    http_port:
+                      type: integer
+                      x-kubernetes-validations:
+                        - rule: "false"
+                          message: http_port is controlled by the operator
+                    interserver_http_credentials:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-validations:
+                        - rule: "false"
+                          message: interserver_http_credentials is controlled by the operator
+                    interserver_http_host:
+                      type: string
+                      x-kubernetes-validations:
+                        - rule: "false"
+                          message: interserver_http_host is controlled by the operator
+                    interserver_http_port:
+                      type: integer
+                      x-kubernetes-validations:
+                        - rule: "false"
+                          message: interserver_http_port is controlled by the operator
+                    keeper_server:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-validations:
+                        - rule: "false"
+                          message: keeper_server is controlled by the operator
+                    macros:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        replica:
+                          type: string
+                          x-kubernetes-validations:
+                            - rule: "false"
+                              message: macros.replica is controlled by the operator
+                        shard:
+                          type: string
+                          x-kubernetes-validations:
+                            - rule: "false"
+                              message: macros.shard is controlled by the operator
+                    path:
+                      type: string
+                      x-kubernetes-validations:
+                        - rule: "false"
+                          message: path is controlled by the operator
+                    remote_servers:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        default:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                          x-kubernetes-validations:
+                            - rule: "false"
+                              message: remote_servers.default is controlled by the operator
+                    tcp_port:
+                      type: integer
+                      x-kubernetes-validations:
+                        - rule: "false"
+                          message: tcp_port is controlled by the operator
+                    user_directories:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-validations:
+                        - rule: "false"
+                          message: user_directories is controlled by the operator
+                    users_config:
+                      type: string
+                      x-kubernetes-validations:
+                        - rule: "false"
+                          message: users_config is controlled by the operator
+                    zookeeper:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-validations:
+                        - rule: "false"
+                          message: zookeeper is controlled by the operator
+              x-kubernetes-validations:
+                - rule: has(self.tls) == has(oldSelf.tls)
+                  message: tls cannot be turned on or off later, since members with and without it cannot replicate
+                - rule: "!has(self.podDisruptionBudget) || !has(self.podDisruptionBudget.minAvailable) || type(self.podDisruptionBudget.minAvailable) != int || self.podDisruptionBudget.minAvailable <= (self.podDisruptionBudget.mode == 'Shard' ? self.replicas : self.shards * self.replicas)"
+                  message: podDisruptionBudget.minAvailable exceeds the number of members that it applies to
+                - rule: "!has(self.tls)"
+                  message: this kind does not support tls
+              description: The cluster that you want.
+            status:
+              type: object
+              properties:
+                observedGeneration:
+                  type: integer
+                  format: int64
+                  description: The generation that this status answers.
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                        description: Available, Ready or Stalled.
+                      status:
+                        type: string
+                        description: True or False.
+                      reason:
+                        type: string
+                        description: The cause, in one word.
+                      message:
+                        type: string
+                        description: The cause, for a person.
+                      observedGeneration:
+                        type: integer
+                        format: int64
+                        description: The generation that this was judged against.
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                        description: When the status last changed.
+                  description: "Available: every shard serves. Ready: the spec is fully reached and every member is in sync. Stalled: no safe step is left without a person."
+                  maxItems: 8
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                version:
+                  type: string
+                  description: The highest version that a member has run.
+                  maxLength: 40
+                size:
+                  type: integer
+                  format: int32
+                  description: The present value of the field that `kubectl scale` sets.
+                selector:
+                  type: string
+                  description: Selects the data pool's pods.
+                inSync:
+                  type: string
+                  description: The members in sync, out of all.
+                founded:
+                  type: boolean
+                  description: The cluster has been founded, and never is again.
+                members:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        description: The name of its pod and of its claim.
+                      pool:
+                        type: string
+                        description: The pool that it belongs to.
+                      index:
+                        type: integer
+                        format: int32
+                        description: Its index in the pool.
+                      shard:
+                        type: integer
+                        format: int32
+                        description: Its shard, where a member holds just one.
+                      role:
+                        type: string
+                        description: "`primary` or `replica`, as the engine reports it."
+                      node:
+                        type: string
+                        description: The node that its pod is on.
+                      state:
+                        type: string
+                        enum:
+                          - Pending
+                          - Joining
+                          - InSync
+                          - CatchingUp
+                          - Down
+                          - Unknown
+                          - Retiring
+                        description: What the last survey found.
+                      ephemeral:
+                        type: boolean
+                        description: It has no volume.
+                      admitted:
+                        type: boolean
+                        description: It may have been given data. This is recorded before it joins.
+                      displaced:
+                        type: boolean
+                        description: An eviction is waiting for it to be replaced.
+                      leaving:
+                        type: boolean
+                        description: Its retirement is past the point at which undoing the edit would keep it.
+                      replaces:
+                        type: string
+                        description: The member that is retired once this one is in sync.
+                      evacuating:
+                        type: boolean
+                        description: It is being closed to new data and emptied, before it retires.
+                      filling:
+                        type: boolean
+                        description: It is new, and is still getting its share of the data.
+                  description: Every member. One is recorded here before anything is created for it.
+                availableNodeIndexes:
+                  type: array
+                  items:
+                    type: integer
+                    format: int32
+                  description: The data pool's live indexes, and the source of truth for them. To restart a member whose data has no other copy, the cluster grows by a new one and shrinks again, so indexes climb past its size. They are reserved and never reused, since a claim may not have been reclaimed yet, and the peers may still know a member at that address. So a cluster of two may hold [6, 7].
+                deleteInProgressNodeIndexes:
+                  type: array
+                  items:
+                    type: integer
+                    format: int32
+                  description: The data pool's indexes on their way out.
+                nextNodeIndexes:
+                  type: object
+                  additionalProperties:
+                    type: integer
+                    format: int32
+                  description: For each pool, the lowest index that has never been used.
+                disruptions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - member
+                    properties:
+                      member:
+                        type: string
+                        description: The member that counts as down.
+                      cause:
+                        type: string
+                        enum:
+                          - Eviction
+                          - Roll
+                          - Retire
+                        description: Why.
+                      podUID:
+                        type: string
+                        description: The pod that is to go. The entry ends when a later pod is in sync.
+                      since:
+                        type: string
+                        format: date-time
+                        description: When it was first asked for.
+                      renewed:
+                        type: string
+                        format: date-time
+                        description: When it was last asked for. An unused grant lapses two minutes later.
+                      granted:
+                        type: boolean
+                        description: The pod may go. Until then the entry stands for a handover.
+                      handOverTo:
+                        type: array
+                        items:
+                          type: string
+                        description: The members that take over from it, and are reserved meanwhile.
+                  description: "The ledger: every eviction, restart and handover under way. Each is written here before it happens."
+                ledgerEpoch:
+                  type: integer
+                  format: int64
+                  description: Rises when a disruption ends. A survey begun before that cannot justify the next one.
+                moves:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - shard
+                    properties:
+                      shard:
+                        type: string
+                        description: The shard of which one copy moves.
+                      from:
+                        type: string
+                        description: The member that gives its copy up; none if the shard lacks one.
+                      to:
+                        type: string
+                        description: The member that gets a copy first; none if the shard has enough.
+                      releasing:
+                        type: boolean
+                        description: The old copy is being removed, and no longer counts.
+                  description: The copies on their way to another member. Each is written here before it begins.
+              description: The cluster as it is.
+          x-kubernetes-validations:
+            - rule: self.metadata.name.matches('^[a-z]([-a-z0-9]{0,38}[a-z0-9])?$')
+              message: the name must be a DNS label of at most 40 characters that starts with a letter
+            - rule: int(self.spec.version.split('.')[0]) > 24 || (int(self.spec.version.split('.')[0]) == 24 && int(self.spec.version.split('.')[1]) >= 8) || (int(self.spec.version.split('.')[0]) == 18 && int(self.spec.version.split('.')[1]) == 16 && self.spec.keeper.type == 'ZooKeeper')
+              message: spec.version must be ClickHouse 24.8 or later, or 18.16 with keeper.type ZooKeeper
+            - rule: self.spec.version == oldSelf.spec.version || !has(oldSelf.status) || !has(oldSelf.status.version) || int(self.spec.version.split('.')[0]) * 12 + int(self.spec.version.split('.')[1]) >= int(oldSelf.status.version.split('.')[0]) * 12 + int(oldSelf.status.version.split('.')[1]) && int(self.spec.version.split('.')[0]) * 12 + int(self.spec.version.split('.')[1]) <= int(oldSelf.status.version.split('.')[0]) * 12 + int(oldSelf.status.version.split('.')[1]) + 12
+              message: spec.version cannot go below the release of status.version, nor more than a year beyond it, since only such releases work together
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: qdrantclusters.shardwarden.io
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  group: shardwarden.io
+  scope: Namespaced
+  names:
+    kind: QdrantCluster
+    plural: qdrantclusters
+    singular: qdrantcluster
+    categories:
+      - shardwarden
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+        scale:
+          specReplicasPath: ".spec.size"
+          statusReplicasPath: ".status.size"
+          labelSelectorPath: ".status.selector"
+      additionalPrinterColumns:
+        - name: size
+          type: integer
+          jsonPath: ".spec.size"
+        - name: In-Sync
+          type: string
+          jsonPath: ".status.inSync"
+        - name: Available
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Available\")].status"
+        - name: Ready
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
+        - name: Version
+          type: string
+          jsonPath: ".status.version"
+        - name: Age
+          type: date
+          jsonPath: ".metadata.creationTimestamp"
+        - name: Status
+          type: string
+          jsonPath: ".status.conditions[?(@.type==\"Ready\")].message"
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: "Qdrant: peers that share the shards of your collections."
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              required:
+                - version
+              properties:
+                version:
+                  type: string
+                  description: The engine's version, as major.minor.patch. It picks the official image.
+                  maxLength: 40
+                  pattern: ^[0-9]{1,4}\.[0-9]{1,4}(\.[0-9]{1,5}){1,2}(-[-.a-z0-9]+)?$
+                image:
+                  type: string
+                  description: An image to run in place of the official one, with the same layout and version.
+                storage:
+                  type: object
+                  properties:
+                    size:
+                      type: string
+                      description: The size of each member's volume; 10Gi if unset. Volumes grow in place where their class can expand. Any other change replaces the members, data first.
+                      maxLength: 32
+                      x-kubernetes-validations:
+                        - rule: isQuantity(self) && quantity(self).isGreaterThan(quantity('0'))
+                          message: must be a quantity above zero, such as 10Gi
+                    storageClassName:
+                      type: string
+                      description: The volumes' class. A change replaces the members, data first. If unset, new volumes take the default class and existing ones stay.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    ephemeral:
+                      type: boolean
+                      description: Keep no volumes. A pod's data ends with the pod, so a pod goes only when its data is in sync elsewhere.
+                    disposable:
+                      type: boolean
+                      description: "With ephemeral: this is a cache. A sole copy is not copied before its pod goes, and a lost shard starts again empty."
+                    whenDeleted:
+                      type: string
+                      enum:
+                        - Retain
+                        - Delete
+                      description: What becomes of the volumes and credentials when this resource is deleted. With Retain, creating the resource again takes them back. A retired member's volume is always deleted.
+                      default: Retain
+                  x-kubernetes-validations:
+                    - rule: "!has(self.disposable) || !self.disposable || (has(self.ephemeral) && self.ephemeral)"
+                      message: "disposable needs ephemeral: true"
+                    - rule: "!has(self.ephemeral) || !self.ephemeral || (!has(self.size) && !has(self.storageClassName))"
+                      message: ephemeral storage takes no size and no storageClassName
+                    - rule: "!has(self.ephemeral) || !self.ephemeral || (has(oldSelf.ephemeral) && oldSelf.ephemeral)"
+                      message: persistent storage cannot become ephemeral
+                  description: Where the members keep their data.
+                  default: {}
+                podDisruptionBudget:
+                  type: object
+                  properties:
+                    mode:
+                      type: string
+                      enum:
+                        - Shard
+                        - Cluster
+                        - Disabled
+                      description: "Shard: the limit holds for each shard by itself. Cluster: it holds across all data pods. Disabled: there are no PodDisruptionBudgets and every eviction passes that destroys no data; rolls still take one member of a shard at a time."
+                      default: Shard
+                    maxUnavailable:
+                      x-kubernetes-int-or-string: true
+                      description: "How many members may be unavailable at once: a number, or a percentage of the wanted size, rounded up; 1 if unset. With 0, a member is replaced by a new one before it goes."
+                      x-kubernetes-validations:
+                        - rule: "type(self) == int ? self >= 0 && self <= 100000 : self.matches('^(100|[1-9]?[0-9])%$')"
+                          message: must be a whole number from 0 to 100000, or a percentage from 0% to 100%
+                    minAvailable:
+                      x-kubernetes-int-or-string: true
+                      description: "How many members must stay in sync: a number, or a percentage of the wanted size, rounded up. Each shard keeps one copy serving in any case."
+                      x-kubernetes-validations:
+                        - rule: "type(self) == int ? self >= 0 && self <= 100000 : self.matches('^(100|[1-9]?[0-9])%$')"
+                          message: must be a whole number from 0 to 100000, or a percentage from 0% to 100%
+                  x-kubernetes-validations:
+                    - rule: "!has(self.maxUnavailable) || !has(self.minAvailable)"
+                      message: set minAvailable or maxUnavailable, not both
+                    - rule: self.mode != 'Disabled' || (!has(self.maxUnavailable) && !has(self.minAvailable))
+                      message: mode Disabled takes no minAvailable and no maxUnavailable
+                  description: How many members drains and rolls may take together. Quorums are guarded besides.
+                allowDowntime:
+                  type: boolean
+                  description: Restart a sole copy in place instead of copying it first. This never permits data loss.
+                rollout:
+                  type: object
+                  properties:
+                    maxParallel:
+                      type: integer
+                      format: int32
+                      description: The most members that a roll takes at once. If unset, it takes all that the data allows.
+                      minimum: 1
+                  description: Limits on rolls.
+                placement:
+                  type: object
+                  properties:
+                    topologyZoneKey:
+                      type: string
+                      description: Balance. Pods that hold the same data spread evenly over the values of this node label, as a hard rule. Different shards may share a value. For a dense layout use kubernetes.io/hostname.
+                      maxLength: 317
+                      pattern: ^([a-z0-9]([-.a-z0-9]*[a-z0-9])?/)?[A-Za-z0-9]([-._A-Za-z0-9]{0,61}[A-Za-z0-9])?$
+                    nodeHostnameKey:
+                      type: string
+                      description: Exclusion. At most one data pod of this cluster runs on each value of this node label, whatever its shard. It needs as many nodes as pods; the surplus stays Pending.
+                      maxLength: 317
+                      pattern: ^([a-z0-9]([-.a-z0-9]*[a-z0-9])?/)?[A-Za-z0-9]([-._A-Za-z0-9]{0,61}[A-Za-z0-9])?$
+                  description: Where pods may run. With neither key, the copies of a shard prefer different nodes and zones.
+                configFiles:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - path
+                    properties:
+                      path:
+                        type: string
+                        description: Where the file goes, relative to the engine's folder for such files.
+                        maxLength: 200
+                        pattern: ^[A-Za-z0-9_][-._A-Za-z0-9]*(/[A-Za-z0-9_][-._A-Za-z0-9]*)*$
+                      secretName:
+                        type: string
+                        description: The Secret that holds the file.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                      configMapName:
+                        type: string
+                        description: The ConfigMap that holds the file.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                      key:
+                        type: string
+                        description: The file's key in there; the last part of path if unset.
+                    x-kubernetes-validations:
+                      - rule: has(self.secretName) != has(self.configMapName)
+                        message: set exactly one of secretName and configMapName
+                  description: Further files for the engine. A change in one rolls the members.
+                  maxItems: 32
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - path
+                resources:
+                  type: object
+                  properties:
+                    requests:
+                      type: object
+                      additionalProperties:
+                        x-kubernetes-int-or-string: true
+                        pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]+)?$
+                        minimum: 0
+                      description: As for a container. CPU and memory have small defaults.
+                    limits:
+                      type: object
+                      additionalProperties:
+                        x-kubernetes-int-or-string: true
+                        pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][0-9]+)?$
+                        minimum: 0
+                      description: As for a container. The engine's memory setting follows the memory limit.
+                  x-kubernetes-validations:
+                    - rule: "!has(self.requests) || !has(self.limits) || !('cpu' in self.requests) || !('cpu' in self.limits) || !quantity(string(self.requests['cpu'])).isGreaterThan(quantity(string(self.limits['cpu'])))"
+                      message: the cpu request must not exceed its limit
+                    - rule: "!has(self.requests) || !has(self.limits) || !('memory' in self.requests) || !('memory' in self.limits) || !quantity(string(self.requests['memory'])).isGreaterThan(quantity(string(self.limits['memory'])))"
+                      message: the memory request must not exceed its limit
+                  description: The resources of the engine's container.
+                podTemplate:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  description: A pod's `metadata` and `spec`, merged over the generated pod. Containers, volumes and variables merge by name.
+                auth:
+                  type: object
+                  properties:
+                    secretName:
+                      type: string
+                      description: Your own Secret, with `password` and optionally `username`. While it also holds `previousPassword`, both passwords work. If unset, the Secret <name>-auth is generated.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    disabled:
+                      type: boolean
+                      description: Let clients in without a password.
+                  x-kubernetes-validations:
+                    - rule: "!has(self.secretName) || !has(self.disabled) || !self.disabled"
+                      message: disabled auth takes no secretName
+                  description: How clients log in. The operator and replication use a separate credential.
+                tls:
+                  type: object
+                  required:
+                    - secretName
+                  properties:
+                    secretName:
+                      type: string
+                      description: A kubernetes.io/tls Secret with ca.crt. The certificate must cover *.<name>-members.<namespace>.svc and serve for both server and client authentication.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                  description: "Rejected: this kind has no TLS."
+                networkPolicy:
+                  type: object
+                  properties:
+                    disabled:
+                      type: boolean
+                      description: Create no NetworkPolicy.
+                  description: By default a NetworkPolicy admits only this cluster's members to its internal ports.
+                paused:
+                  type: boolean
+                  description: The operator only reports. It refuses evictions too, since it would not bring the pod back.
+                size:
+                  type: integer
+                  format: int32
+                  description: How many peers. One that goes has its shards moved off first, and a new one takes its share. Their indexes are in status.availableNodeIndexes, and can be higher than this.
+                  minimum: 1
+                  maximum: 100
+                  default: 3
+                config:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  description: Qdrant's configuration, as in its config.yaml. A change rolls the peers.
+                  properties:
+                    cluster:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        enabled:
+                          type: boolean
+                          x-kubernetes-validations:
+                            - rule: "false"
+                              message: cluster.enabled is controlled by the operator
+                        p2p:
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                          properties:
+                            enable_tls:
+                              type: boolean
+                              x-kubernetes-validations:
+                                - rule: "false"
+                                  message: cluster.p2p.enable_tls is controlled by the operator
+                            port:
+                              type: integer
+                              x-kubernetes-validations:
+                                - rule: "false"
+                                  message: cluster.p2p.port is controlled by the operator
+                        peer_id:
+                          type: integer
+                          x-kubernetes-validations:
+                            - rule: "false"
+                              message: cluster.peer_id is controlled by the operator
+                    service:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        alt_api_key:
+                          type: string
+                          x-kubernetes-validations:
+                            - rule: "false"
+                              message: service.alt_api_key is controlled by the operator
+                        api_key:
+                          type: string
+                          x-kubernetes-validations:
+                            - rule: "false"
+                              message: service.api_key is controlled by the operator
+                        enable_tls:
+                          type: boolean
+                          x-kubernetes-validations:
+                            - rule: "false"
+                              message: service.enable_tls is controlled by the operator
+                        enforce_internal_auth:
+                          type: boolean
+                          x-kubernetes-validations:
+                            - rule: "false"
+                              message: service.enforce_internal_auth is controlled by the operator
+                        grpc_port:
+                          type: integer
+                          x-kubernetes-validations:
+                            - rule: "false"
+                              message: service.grpc_port is controlled by the operator
+                        http_port:
+                          type: integer
+                          x-kubernetes-validations:
+                            - rule: "false"
+                              message: service.http_port is controlled by the operator
+                    storage:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                      properties:
+                        snapshots_path:
+                          type: string
+                          x-kubernetes-validations:
+                            - rule: "false"
+                              message: storage.snapshots_path is controlled by the operator
+                        storage_path:
+                          type: string
+                          x-kubernetes-validations:
+                            - rule: "false"
+                              message: storage.storage_path is controlled by the operator
+              x-kubernetes-validations:
+                - rule: has(self.tls) == has(oldSelf.tls)
+                  message: tls cannot be turned on or off later, since members with and without it cannot replicate
+                - rule: "!has(self.podDisruptionBudget) || !has(self.podDisruptionBudget.minAvailable) || type(self.podDisruptionBudget.minAvailable) != int || self.podDisruptionBudget.minAvailable <= (self.podDisruptionBudget.mode == 'Shard' ? self.size : self.size)"
+                  message: podDisruptionBudget.minAvailable exceeds the number of members that it applies to
+                - rule: (has(self.auth) && has(self.auth.disabled) && self.auth.disabled) == (has(oldSelf.auth) && has(oldSelf.auth.disabled) && oldSelf.auth.disabled)
+                  message: auth cannot be turned on or off later, since peers with and without a key cannot replicate
+                - rule: "!has(self.storage.disposable) || !self.storage.disposable"
+                  message: Qdrant cannot start a lost shard again empty, so its storage cannot be disposable
+                - rule: "!has(self.tls)"
+                  message: this kind does not support tls
+              description: The cluster that you want.
+            status:
+              type: object
+              properties:
+                observedGeneration:
+                  type: integer
+                  format: int64
+                  description: The generation that this status answers.
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                        description: Available, Ready or Stalled.
+                      status:
+                        type: string
+                        description: True or False.
+                      reason:
+                        type: string
+                        description: The cause, in one word.
+                      message:
+                        type: string
+                        description: The cause, for a person.
+                      observedGeneration:
+                        type: integer
+                        format: int64
+                        description: The generation that this was judged against.
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                        description: When the status last changed.
+                  description: "Available: every shard serves. Ready: the spec is fully reached and every member is in sync. Stalled: no safe step is left without a person."
+                  maxItems: 8
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                version:
+                  type: string
+                  description: The highest version that a member has run.
+                  maxLength: 40
+                size:
+                  type: integer
+                  format: int32
+                  description: The present value of the field that `kubectl scale` sets.
+                selector:
+                  type: string
+                  description: Selects the data pool's pods.
+                inSync:
+                  type: string
+                  description: The members in sync, out of all.
+                founded:
+                  type: boolean
+                  description: The cluster has been founded, and never is again.
+                members:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        description: The name of its pod and of its claim.
+                      pool:
+                        type: string
+                        description: The pool that it belongs to.
+                      index:
+                        type: integer
+                        format: int32
+                        description: Its index in the pool.
+                      shard:
+                        type: integer
+                        format: int32
+                        description: Its shard, where a member holds just one.
+                      role:
+                        type: string
+                        description: "`primary` or `replica`, as the engine reports it."
+                      node:
+                        type: string
+                        description: The node that its pod is on.
+                      state:
+                        type: string
+                        enum:
+                          - Pending
+                          - Joining
+                          - InSync
+                          - CatchingUp
+                          - Down
+                          - Unknown
+                          - Retiring
+                        description: What the last survey found.
+                      ephemeral:
+                        type: boolean
+                        description: It has no volume.
+                      admitted:
+                        type: boolean
+                        description: It may have been given data. This is recorded before it joins.
+                      displaced:
+                        type: boolean
+                        description: An eviction is waiting for it to be replaced.
+                      leaving:
+                        type: boolean
+                        description: Its retirement is past the point at which undoing the edit would keep it.
+                      replaces:
+                        type: string
+                        description: The member that is retired once this one is in sync.
+                      evacuating:
+                        type: boolean
+                        description: It is being closed to new data and emptied, before it retires.
+                      filling:
+                        type: boolean
+                        description: It is new, and is still getting its share of the data.
+                  description: Every member. One is recorded here before anything is created for it.
+                availableNodeIndexes:
+                  type: array
+                  items:
+                    type: integer
+                    format: int32
+                  description: The data pool's live indexes, and the source of truth for them. To restart a member whose data has no other copy, the cluster grows by a new one and shrinks again, so indexes climb past its size. They are reserved and never reused, since a claim may not have been reclaimed yet, and the peers may still know a member at that address. So a cluster of two may hold [6, 7].
+                deleteInProgressNodeIndexes:
+                  type: array
+                  items:
+                    type: integer
+                    format: int32
+                  description: The data pool's indexes on their way out.
+                nextNodeIndexes:
+                  type: object
+                  additionalProperties:
+                    type: integer
+                    format: int32
+                  description: For each pool, the lowest index that has never been used.
+                disruptions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - member
+                    properties:
+                      member:
+                        type: string
+                        description: The member that counts as down.
+                      cause:
+                        type: string
+                        enum:
+                          - Eviction
+                          - Roll
+                          - Retire
+                        description: Why.
+                      podUID:
+                        type: string
+                        description: The pod that is to go. The entry ends when a later pod is in sync.
+                      since:
+                        type: string
+                        format: date-time
+                        description: When it was first asked for.
+                      renewed:
+                        type: string
+                        format: date-time
+                        description: When it was last asked for. An unused grant lapses two minutes later.
+                      granted:
+                        type: boolean
+                        description: The pod may go. Until then the entry stands for a handover.
+                      handOverTo:
+                        type: array
+                        items:
+                          type: string
+                        description: The members that take over from it, and are reserved meanwhile.
+                  description: "The ledger: every eviction, restart and handover under way. Each is written here before it happens."
+                ledgerEpoch:
+                  type: integer
+                  format: int64
+                  description: Rises when a disruption ends. A survey begun before that cannot justify the next one.
+                moves:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - shard
+                    properties:
+                      shard:
+                        type: string
+                        description: The shard of which one copy moves.
+                      from:
+                        type: string
+                        description: The member that gives its copy up; none if the shard lacks one.
+                      to:
+                        type: string
+                        description: The member that gets a copy first; none if the shard has enough.
+                      releasing:
+                        type: boolean
+                        description: The old copy is being removed, and no longer counts.
+                  description: The copies on their way to another member. Each is written here before it begins.
+              description: The cluster as it is.
+          x-kubernetes-validations:
+            - rule: self.metadata.name.matches('^[a-z]([-a-z0-9]{0,38}[a-z0-9])?$')
+              message: the name must be a DNS label of at most 40 characters that starts with a letter
+            - rule: int(self.spec.version.split('.')[0]) == 1 && int(self.spec.version.split('.')[1]) >= 18
+              message: "spec.version must be Qdrant 1.18 or a later 1.x: in older ones the peers' port takes no key"
+            - rule: self.spec.version == oldSelf.spec.version || !has(oldSelf.status) || !has(oldSelf.status.version) || int(self.spec.version.split('.')[1]) == int(oldSelf.status.version.split('.')[1]) || (int(self.spec.version.split('.')[1]) == int(oldSelf.status.version.split('.')[1]) + 1 && has(oldSelf.status.conditions) && (int(oldSelf.spec.version.split('.')[1]) > int(oldSelf.status.version.split('.')[1]) || oldSelf.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')))
+              message: spec.version can rise only one minor version above status.version, once the cluster is Ready, and cannot go below it

@@ -25,7 +25,7 @@ webhooks:
     # An Eviction carries no labels. Matching by name keeps other pods evictable while the operator is down.
     matchConditions:
       - name: is-a-member
-        expression: request.name.matches('^.+-(valkey|sentinel|solr|zookeeper)-n[0-9]+$')
+        expression: request.name.matches('^.+-(valkey|sentinel|solr|zookeeper|clickhouse|keeper|qdrant)-n[0-9]+$')
     failurePolicy: Fail
     sideEffects: NoneOnDryRun
     timeoutSeconds: 30

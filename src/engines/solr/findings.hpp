@@ -18,6 +18,7 @@ struct Node {
   std::string name;  // Read from the node, never worked out from the spec.
   std::string version;
   std::set<std::string> cores;
+  std::set<std::string> brokenCores;
 };
 
 class CloudFindings : public reconcile::Findings, public reconcile::Mover {
@@ -51,6 +52,8 @@ class CloudFindings : public reconcile::Findings, public reconcile::Mover {
   std::string memberAt(const std::string& node) const;
   safety::Copy copyOf(const std::string& member, const Replica& replica) const;
   void reportShard(const Slice& slice, bool pull);
+  std::set<std::string> unlistedCores(const Node& node) const;
+  bool stateIsComplete() const;
   void reportNode(const std::string& member, const Node& node);
 
   void keepSecurity(reconcile::Plan& plan, StringMap& files) const;

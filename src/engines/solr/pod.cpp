@@ -56,10 +56,11 @@ Json nodeSpec(const api::Cluster& cluster, const api::Member& member, const Json
                                 .script = "solr.sh",
                                 .dataPath = "/var/solr",
                                 .variables = std::move(variables),
+                                .passwordVariable = "INTERNAL_PASSWORD",
                                 .port = own.solrAddressability.podPort,
                                 .healthPath = "/solr/admin/info/health",
                                 .probedOnce = true,
-                                .lingers = true},
+                                .beforeStop = "step-down.sh"},
                                cluster, member, chosen);
 }
 

@@ -18,13 +18,14 @@ std::string credential(const std::string& user, const std::string& password, con
 }
 
 // The kubelet's probe has no login. With blockUnknown it could not pass, so the last rule shuts strangers out instead.
-Json initialSecurity() {
-  const json::array permissions{json::object{{"name", "health"}, {"role", nullptr}},
-                                json::object{{"name", "all"}, {"role", "admin"}}};
-  return {
-      {"authentication", {{"class", "solr.BasicAuthPlugin"}, {"blockUnknown", false}, {"credentials", json::object{}}}},
-      {"authorization",
-       {{"class", "solr.RuleBasedAuthorizationPlugin"}, {"permissions", permissions}, {"user-role", json::object{}}}}};
+json::array withOwnRules(json::array rules) {
+  const auto isNamed = [](std::string_view name) {
+    return [name](const Json& rule) { return text(rule, "name") == name; };
+  };
+  if (rules.empty() || !isNamed("health")(rules.front()))
+    rules.insert(rules.begin(), json::object{{"name", "health"}, {"role", nullptr}});
+  if (std::ranges::none_of(rules, isNamed("all"))) rules.push_back(json::object{{"name", "all"}, {"role", "admin"}});
+  return rules;
 }
 
 }  // namespace
@@ -53,11 +54,14 @@ Json securityFor(const Json& present, const reconcile::Login& login, const std::
   roles[operatorUser] = json::array{"admin"};
   roles[user] = json::array{"admin", clientRole};
 
-  Json wanted = initialSecurity();
+  Json wanted = {{"authentication", json::object{{"class", "solr.BasicAuthPlugin"}}},
+                 {"authorization", json::object{{"class", "solr.RuleBasedAuthorizationPlugin"}}}};
   for (const char* section : {"authentication", "authorization"}) {
     if (!fields(present, section).empty()) wanted.at(section) = at(present, section);
   }
   for (const auto& [key, value] : fields(present)) wanted.as_object().emplace(key, value);
+  wanted.at("authentication").as_object()["blockUnknown"] = false;
+  wanted.at("authorization").as_object()["permissions"] = withOwnRules(items(wanted, "authorization", "permissions"));
   wanted.at("authentication").as_object()["credentials"] = std::move(credentials);
   wanted.at("authorization").as_object()["user-role"] = std::move(roles);
   return wanted;

@@ -27,9 +27,8 @@ const Shape<solr::ZooKeeper>& shape() {
   using solr::ZooKeeper;
   static const Shape<ZooKeeper> zookeeper{
       extend<ZooKeeper>(
-          shape<SidePool>(),
-          {{"image", &ZooKeeper::image, "An image to run in place of the official one, with the same layout."},
-           {"connectString",
+          shape<sw::zookeeper::Spec>(),
+          {{"connectString",
             &ZooKeeper::connectString,
             "An ensemble of your own, as host:port,host:port/chroot. The operator then runs none, and must reach "
             "yours.",

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "api/crd.hpp"
-#include "api/spec.hpp"
+#include "engines/zookeeper/pool.hpp"
 
 // The fields that are particular to SolrCloud.
 namespace sw::solr {
@@ -17,8 +17,7 @@ struct Addressability {
   int podPort = servicePort;
 };
 
-struct ZooKeeper : api::SidePool {
-  std::string image;
+struct ZooKeeper : zookeeper::Spec {
   std::string connectString;
   std::string secretName;
 

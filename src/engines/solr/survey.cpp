@@ -3,6 +3,7 @@
 #include "engines/solr/findings.hpp"
 #include "engines/solr/pod.hpp"
 #include "reconcile/names.hpp"
+#include "reconcile/progress.hpp"
 
 namespace sw::solr {
 namespace {
@@ -67,6 +68,7 @@ Task<> CloudFindings::askNode(std::string member) {
   node.name = text(*system, "node");
   node.version = text(*system, "lucene", "solr-spec-version");
   for (const auto& [name, core] : fields(*cores, "status")) node.cores.emplace(name);
+  for (const auto& [name, why] : fields(*cores, "initFailures")) node.brokenCores.emplace(name);
   membersByNode_[node.name] = member;
 }
 
@@ -98,7 +100,7 @@ Copy CloudFindings::copyOf(const std::string& member, const Replica& replica) co
   const bool live = state_->liveNodes.contains(replica.node);
   Copy copy{.member = member, .sync = Sync::InSync, .leader = replica.leader && live};
   if (held && live && replica.state == "active") return copy;
-  copy.sync = held && live ? Sync::CatchingUp : Sync::Down;
+  copy.sync = held && live && replica.state != "recovery_failed" ? Sync::CatchingUp : Sync::Down;
   copy.note = fmt::format("{} {}", held ? "is still recovering" : "has not loaded", replica.core);
   return copy;
 }
@@ -120,7 +122,10 @@ void CloudFindings::reportShard(const Slice& slice, bool pull) {
     }
   }
   if (pull && shard.copies.empty()) return;
-  shard.wanted = std::max(1, static_cast<int>(shard.copies.size()));
+  // Replicas that the user has added are kept, and those that the collection lacks are made.
+  const auto lacking = std::max<std::ptrdiff_t>(0, part.declared - std::ssize(part.replicas));
+  const auto room = std::max<std::ptrdiff_t>(spec_.replicas, std::ssize(shard.copies));
+  shard.wanted = static_cast<int>(std::clamp<std::ptrdiff_t>(std::ssize(shard.copies) + lacking, 1, room));
   if (slice.state != "active") {
     shard.unsettled = "is being split";
   } else if (!pull && !shard.copies.empty() && (shard.leader() == nullptr || shard.leader()->sync == Sync::Down)) {
@@ -129,6 +134,25 @@ void CloudFindings::reportShard(const Slice& slice, bool pull) {
   }
   parts_[shard.name] = std::move(part);
   shards.push_back(std::move(shard));
+}
+
+std::set<std::string> CloudFindings::unlistedCores(const Node& node) const {
+  std::set<std::string> unlisted = node.cores;
+  // A core that failed to be created is listed as broken until the node restarts, and holds nothing.
+  if (listed_.empty()) unlisted.insert(node.brokenCores.begin(), node.brokenCores.end());
+  for (const Slice& slice : state_->slices) {
+    for (const Replica& replica : slice.replicas) unlisted.erase(replica.core);
+  }
+  return unlisted;
+}
+
+// An empty state may be another ensemble's, and replicas under a stranger's name may be a silent member's own.
+bool CloudFindings::stateIsComplete() const {
+  const auto isMember = [&](const std::string& name) { return nodes_.contains(name); };
+  const auto isLive = [&](const auto& entry) { return state_->liveNodes.contains(entry.second.name); };
+  const auto holdsMore = [&](const auto& entry) { return !unlistedCores(entry.second).empty(); };
+  return std::ranges::all_of(listed_, isMember) && (!listed_.empty() || std::ranges::any_of(nodes_, isLive)) &&
+         std::ranges::none_of(nodes_, holdsMore);
 }
 
 // "Not found in the cluster state" never reads as "holds nothing".
@@ -147,20 +171,16 @@ void CloudFindings::reportNode(const std::string& member, const Node& node) {
       node.silence ? !live || std::ranges::any_of(state_->fencedNodes, isIt) : state_->fencedNodes.contains(node.name);
   report.goesLast = isIt(state_->overseer);
   if (node.silence) {
-    // Replicas under a name that no member answers to may be its own.
-    const bool strangers =
-        std::ranges::any_of(listed_, [&](const std::string& name) { return !nodes_.contains(name); });
-    report.sighting = safety::Unknown{node.silence->message, live, !strangers};
+    const api::Member& record = *world_.cluster.status.member(member);
+    const bool nothingToLose = record.leaving || hasLostVolume(world_, record);
+    report.sighting = safety::Unknown{node.silence->message, live, nothingToLose || stateIsComplete()};
     return;
   }
   if (!state_->liveNodes.contains(node.name)) {
     report.sighting = safety::Unknown{fmt::format("is not in the cluster state under its name {}", node.name)};
     return;
   }
-  std::set<std::string> unlisted = node.cores;
-  for (const Slice& slice : state_->slices) {
-    for (const Replica& replica : slice.replicas) unlisted.erase(replica.core);
-  }
+  const std::set<std::string> unlisted = unlistedCores(node);
   if (unlisted.empty()) {
     report.sighting = safety::Known{node.name, node.version, true};
   } else {

@@ -41,7 +41,7 @@ void CloudFindings::keepSecurity(Plan& plan, StringMap& files) const {
   }
   // Nodes load a section again only when this number changes.
   for (auto& [name, section] : wanted.as_object()) {
-    if (section.is_object()) section.get_object()[""] = {{"v", stored.version + 1}};
+    if (section.is_object()) section.get_object()[""] = {{"v", number(section, "", "v") + 1}};
   }
   plan.order("setting the passwords", [this, &stored, text = serialize(wanted)] {
     return stored.ok() ? session_.write({{Op::Set, securityPath, text, stored.version}})

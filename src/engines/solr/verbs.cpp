@@ -45,6 +45,11 @@ Task<Result<>> CloudFindings::addCopy(api::Move move) const {
   if (const auto left = part.replicas.find(move.to); left != part.replicas.end()) {
     co_return co_await removeReplica(*part.slice, *left->second);
   }
+  // The first replica of a shard that starts again empty would wait for ever for those with a higher term.
+  if (part.slice->replicas.empty()) {
+    const std::string terms = fmt::format("/collections/{}/terms/{}", part.slice->collection, part.slice->name);
+    if (Result<> cleared = co_await session_.write({{zookeeper::Op::Set, terms, "{}"}}); !cleared) co_return cleared;
+  }
   const auto old = part.replicas.find(move.from);
   const std::string type = old == part.replicas.end() ? part.pull ? "PULL" : "NRT" : old->second->type;
   const auto index = std::to_underlying(world_.cluster.status.member(move.to)->index);

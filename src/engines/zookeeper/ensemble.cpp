@@ -6,6 +6,7 @@
 #include "engines/zookeeper/pool.hpp"
 #include "reconcile/manifests.hpp"
 #include "reconcile/names.hpp"
+#include "reconcile/process.hpp"
 #include "reconcile/progress.hpp"
 
 namespace sw::zookeeper {
@@ -30,9 +31,18 @@ Task<Result<std::string>> askMode(net::ZooKeeperClient& client, const World& wor
 }
 
 // In "server.3=host:2888:3888:participant".
-std::string idOf(std::string_view line) { return std::string(split(line, ".=").at(1)); }
+std::string idOf(std::string_view line) { return std::string(split(line, ".=:").at(1)); }
 
 }  // namespace
+
+StringMap votersIn(std::string_view lines) {
+  StringMap voters;
+  for (const std::string_view line : split(lines, "\n")) {
+    const auto words = split(line, ".=:");
+    if (line.starts_with("server.") && words.size() > 2) voters.emplace(words[2], line);
+  }
+  return voters;
+}
 
 const Dialect& apache() {
   static const Dialect dialect{poolName, "ZooKeeper", "/zookeeper/config",
@@ -50,6 +60,7 @@ Task<Ensemble> Ensemble::survey(net::ZooKeeperClient& client, const World& world
   }
   const auto modes = co_await all(std::move(calls));
   Ensemble ensemble(world, dialect);
+  ensemble.voters_ = votersIn(reconcile::mountedFile(world, dialect.pool + ".peers").value_or(""));
   for (std::size_t i = 0; i < names.size(); ++i) {
     ensemble.servers_[names[i]] = modes[i] ? Server{.mode = *modes[i]} : Server{modes[i].error()};
     if (modes[i] == "leader" || modes[i] == "standalone") {
@@ -65,11 +76,7 @@ Task<> Ensemble::readVoters(Session leader) {
     leader_ = fail("cannot be read: " + replies.error().message);
     co_return;
   }
-  voters_.clear();
-  for (const std::string_view line : split(replies->at(0).data, "\n")) {
-    const auto words = split(line, ".=:");
-    if (words.size() > 2 && words[0] == "server") voters_.emplace(words[2], line);
-  }
+  voters_ = votersIn(replies->at(0).data);
   closed_ = replies->at(1).aclVersion > 0;
   if (!voters_.empty()) leader_ = std::move(leader);
 }
@@ -85,9 +92,8 @@ void Ensemble::report(reconcile::Findings& findings) const {
   std::vector<std::string> candidates;
   for (const auto& [name, server] : servers_) {
     const bool votes = leader_ ? voters_.contains(name) : world_->cluster.status.member(name)->admitted;
-    if (!leader_ && votes) quorum.voters.push_back(name);
-    if (leader_ && !votes && !server.mode.empty() && !world_->cluster.status.member(name)->leaving)
-      candidates.push_back(name);
+    if (votes && !voters_.contains(name)) quorum.voters.push_back(name);
+    if (awaitsVote(name)) candidates.push_back(name);
     reconcile::MemberReport& report = findings.members[name];
     report = {.remembered = votes, .votes = votes, .goesLast = server.mode == "leader"};
     if (server.silence) {
@@ -100,6 +106,12 @@ void Ensemble::report(reconcile::Findings& findings) const {
   // A newcomer may get its vote at any moment, and the majority must hold then too.
   for (const std::string& name : candidates) findings.quorums.emplace_back(quorum).voters.push_back(name);
   findings.founded = findings.founded || leader_;
+}
+
+bool Ensemble::awaitsVote(const std::string& name) const {
+  const Server& server = servers_.at(name);
+  return leader_ && !voters_.contains(name) && !world_->cluster.status.member(name)->leaving &&
+         (dialect_->followsBeforeVoting ? !server.mode.empty() : !server.silence);
 }
 
 std::string Ensemble::lineOf(const api::Member& member) const {
@@ -134,25 +146,22 @@ void Ensemble::changeVoters(Plan& plan) const {
   for (const auto& [name, server] : servers_) {
     const api::Member* member = plan.status.member(name);
     if (member == nullptr || !member->admitted || member->leaving || plan.status.ledger.find(name)) continue;
-    if (!voters_.contains(name) && !server.mode.empty())
-      return reconfigure("giving a vote to " + name, "", lineOf(*member));
+    if (awaitsVote(name)) return reconfigure("giving a vote to " + name, "", lineOf(*member));
   }
 }
 
 void Ensemble::noteLostMajority(Plan& plan) const {
-  std::size_t admitted = 0;
   std::vector<std::string> lost;
-  for (const auto& [name, server] : servers_) {
-    const api::Member& member = *world_->cluster.status.member(name);
-    admitted += member.admitted ? 1 : 0;
-    if (hasLostVolume(*world_, member)) lost.push_back(name);
+  for (const auto& [name, line] : voters_) {
+    const api::Member* member = world_->cluster.status.member(name);
+    if (member != nullptr && hasLostVolume(*world_, *member)) lost.push_back(name);
   }
-  if (!plan.status.founded || lost.empty() || 2 * lost.size() < admitted) return;
+  if (lost.empty() || 2 * lost.size() < voters_.size()) return;
   plan.stallOn(
       "QuorumLost",
       fmt::format("{} of {} {} servers have lost their data, among them {}. Empty ones would outvote what is left, so "
-                  "none is started. Restore their volumes",
-                  lost.size(), admitted, dialect_->title, lost.front()));
+                  "none gets a vote. Restore their volumes",
+                  lost.size(), voters_.size(), dialect_->title, lost.front()));
 }
 
 }  // namespace sw::zookeeper

@@ -15,9 +15,13 @@ struct Dialect {
   std::string title;
   std::string votersPath;
   std::string voterSuffix;  // Follows the host in a voter's line.
+  bool followsBeforeVoting = true;
 };
 
 const Dialect& apache();
+
+// The lines of a list of voters, by the first label of each one's host.
+StringMap votersIn(std::string_view lines);
 
 // A pool of voters, and what they said of themselves.
 class Ensemble {
@@ -43,6 +47,7 @@ class Ensemble {
 
   Task<> readVoters(Session leader);
   std::string lineOf(const api::Member& member) const;
+  bool awaitsVote(const std::string& name) const;
   void changeVoters(reconcile::Plan& plan) const;
   void noteLostMajority(reconcile::Plan& plan) const;
 
@@ -50,7 +55,7 @@ class Ensemble {
   const Dialect* dialect_;
   std::map<std::string, Server> servers_;
   Result<Session> leader_ = fail("has no quorum");
-  StringMap voters_;  // Each one's line, by its name.
+  StringMap voters_;  // Without a leader, as they last were.
   bool closed_ = false;
 };
 

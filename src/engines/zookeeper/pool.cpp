@@ -5,6 +5,15 @@
 #include "reconcile/process.hpp"
 #include "zookeeper_scripts.hpp"
 
+template <>
+const sw::api::Shape<sw::zookeeper::Spec>& sw::api::shape() {
+  using zookeeper::Spec;
+  static const Shape<Spec> spec{
+      extend<Spec>(shape<SidePool>(),
+                   {{"image", &Spec::image, "An image to run in place of the official one, with the same layout."}})};
+  return spec;
+}
+
 namespace sw::zookeeper {
 
 reconcile::Pool pool(const api::Cluster& cluster, std::string_view field, const api::SidePool& side) {
@@ -23,7 +32,8 @@ Json podSpec(const api::Cluster& cluster, const api::Member& member, const Json&
                                 .script = "zookeeper.sh",
                                 .dataPath = "/data",
                                 .variables = {{"ZK_SERVER_HEAP", std::to_string(heapMebibytes)}},
-                                .probedOnce = true},  // It logs a stack trace for every probe.
+                                .probedOnce = true,  // It logs a stack trace for every probe.
+                                .lingers = true},
                                cluster, member, chosen);
 }
 

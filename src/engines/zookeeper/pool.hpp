@@ -14,6 +14,10 @@ inline constexpr int quorumPort = 2888;
 inline constexpr int electionPort = 3888;
 inline constexpr auto user = "shardwarden";  // Its password is the internal one.
 
+struct Spec : api::SidePool {
+  std::string image;
+};
+
 // `field` is where the spec has `side`.
 reconcile::Pool pool(const api::Cluster& cluster, std::string_view field, const api::SidePool& side);
 Json podSpec(const api::Cluster& cluster, const api::Member& member, const Json& inputs);
@@ -25,3 +29,6 @@ std::string service(const api::Cluster& cluster, std::string_view pool);
 void addFiles(const reconcile::World& world, StringMap& files, StringMap& secretFiles);
 
 }  // namespace sw::zookeeper
+
+template <>
+const sw::api::Shape<sw::zookeeper::Spec>& sw::api::shape();

@@ -25,7 +25,8 @@ class Chooser {
         const Host* from = spread_.host(copy.member);
         if (from != nullptr && isToBeEmptied(*from->member) && isFree(shard)) evacuate(shard, *from);
       }
-      if (std::ssize(shard.copies) < shard.wanted && isFree(shard)) topUp(shard);
+      if (std::ssize(shard.copies) < shard.wanted && !shard.copies.empty() && isSound(shard) && isFree(shard))
+        topUp(shard);
     }
     if (!isCalm()) return;
     for (const auto& [name, host] : spread_.hosts()) {
@@ -71,16 +72,20 @@ class Chooser {
       return host != nullptr && !isToBeEmptied(*host->member);
     };
     const auto staying = std::ranges::count_if(shard.copies, stays);
-    if (staying >= shard.wanted) return begin(shard, from, nullptr);
+    const int declared = world_.findings->mover()->declaredCopies(shard.name);
+    if (staying >= std::max(shard.wanted, declared)) return begin(shard, from, nullptr);
     // The successor is in the right zone, and is worth waiting for.
     const api::Member* successor = successorOf(plan_.status, *from.member);
     if (successor != nullptr && !spread_.host(successor->name)->fit && !world_.isStuck(successor->name)) return;
     if (const Host* to = spread_.bestFor(shard, from)) return begin(shard, from, to);
 
-    const auto mayYetTakeIt = [&](const auto& entry) { return entry.second.stays && !shard.copyOn(entry.first); };
-    const int declared = world_.findings->mover()->declaredCopies(shard.name);
+    const auto mayYetTakeIt = [&](const auto& entry) {
+      return entry.second.stays && !world_.isStuck(entry.first) && !shard.copyOn(entry.first);
+    };
     if (std::ranges::any_of(spread_.hosts(), mayYetTakeIt)) return;
-    if (staying >= std::max(declared, 1)) return begin(shard, from, nullptr);
+    // The successor needs its predecessor's place, and gets its copy once it has that.
+    const bool makesRoom = successor != nullptr && staying > 0 && declared <= world_.pools.front().size();
+    if (staying >= std::max(declared, 1) || makesRoom) return begin(shard, from, nullptr);
     if (declared <= world_.pools.front().size() || std::exchange(stalled_, true)) return;
     plan_.stallOn("TooFewMembers",
                   fmt::format("{} cannot be emptied: shard {} is to have {} copies, and {} members would be left. Keep "

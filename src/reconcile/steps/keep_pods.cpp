@@ -12,7 +12,7 @@ std::optional<Json> inputsFor(const Plan& plan, const api::Member& member) {
   const Pool& pool = world.pool(member.pool);
   const safety::Entry* entry = plan.status.ledger.find(member.name);
   const bool rolled = entry != nullptr && entry->cause == safety::Cause::Roll;
-  const bool usable = !world.materials.missing && world.materials.login;
+  const bool usable = !world.materials.missing && world.materials.login && pool.objection.empty();
   if (usable && (rolled || !member.admitted)) return pool.inputs;
   if (const auto fallback = fallbackInputs(world, pool)) {
     if (Result<Json> inputs = parseJson(*fallback)) return *std::move(inputs);
@@ -41,7 +41,10 @@ void reap(Plan& plan, const Pod& pod) {
 
 void keepPods(Plan& plan) {
   for (const api::Member& member : plan.status.members) {
-    if (member.leaving) continue;
+    // Taking a member's vote away can need that very vote.
+    if (member.leaving && !(plan.world.findings->outage && plan.world.findings->members.at(member.name).votes &&
+                            !plan.forgettable.contains(member.name)))
+      continue;
     const Pod* pod = plan.world.pod(member.name);
     if (pod == nullptr) {
       create(plan, member);

@@ -47,7 +47,12 @@ void release(Plan& plan, Shard shard, api::Move& move) {
   const auto isListed = [&](const Copy& copy) {
     return copy.member != move.from && ledger.find(copy.member) != nullptr;
   };
-  shard.wanted = move.to.empty() || std::ranges::any_of(shard.copies, isListed) ? wantedAfter(shard, move) : 1;
+  const bool budgeted = move.to.empty() || std::ranges::any_of(shard.copies, isListed);
+  const int declared =
+      std::min(world.findings->mover()->declaredCopies(shard.name), static_cast<int>(shard.copies.size()));
+  // A removal that has been asked for may still be carried out, so nothing but the last copy is reason to turn back.
+  shard.wanted = budgeted && !wasReleasing ? std::max(wantedAfter(shard, move), declared) : 1;
+  if (wasReleasing) shard.unsettled.reset();
   const safety::Verdict verdict = judgeRelease(world.survey, ledger, world.budget, shard, move.from);
   const auto* handOver = std::get_if<safety::HandOver>(&verdict);
   move.releasing = handOver != nullptr || std::holds_alternative<safety::Allow>(verdict);
@@ -84,7 +89,9 @@ bool advance(Plan& plan, api::Move& move) {
     release(plan, *shard, move);
   }
   // A copy that was spare may be needed by now, and is then chosen anew.
-  return move.releasing || !move.to.empty();
+  const Copy* spare = shard->copyOn(move.from);
+  return move.releasing || !move.to.empty() ||
+         (spare->sync != Sync::InSync && std::ranges::count(shard->copies, Sync::InSync, &Copy::sync) > 0);
 }
 
 void noteLostShards(Plan& plan) {

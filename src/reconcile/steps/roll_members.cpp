@@ -19,6 +19,8 @@ class Roll {
         fallback_(fallbackInputs(world_, pool)) {}
 
   void advance() {
+    if (!pool_.objection.empty())
+      return plan_.stallOn("InvalidConfig", pool_.objection + ". No member was touched. Correct it");
     std::vector<api::Member> due = membersDue();
     if (due.empty()) return;
     const std::string progress = fmt::format("rolling {} more of pool {}", due.size(), pool_.name);
@@ -114,7 +116,13 @@ class Roll {
   // Leaders go last, so that each shard hands over once.
   bool isItsTurn(const api::Member& member, const std::vector<api::Member>& due) const {
     if (isFailing(member)) return true;
-    if (goesLast(member)) return std::ranges::all_of(due, [&](const api::Member& other) { return goesLast(other); });
+    if (goesLast(member)) {
+      const auto isReplacing = [&](const api::Member& other) {
+        return other.pool == pool_.name && plan_.status.member(other.replaces) != nullptr;
+      };
+      return std::ranges::all_of(due, [&](const api::Member& other) { return goesLast(other); }) &&
+             std::ranges::none_of(plan_.status.members, isReplacing);
+    }
     if (!world_.survey.leads(member.name)) return true;
     const std::vector<const safety::Shard*> shards = world_.survey.shardsOn(member.name);
     return std::ranges::none_of(due, [&](const api::Member& other) {

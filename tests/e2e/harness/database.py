@@ -73,10 +73,11 @@ class Database(Managed, ABC):
             raise RefusedError(response.status, response.data.decode(errors="replace"))
         return response
 
-    def write(self, table: str, count: int = BATCH) -> None:
+    def write(self, table: str, count: int = BATCH) -> list[int]:
         numbers = [next(self._numbers) for _ in range(count)]
         self.insert(table, numbers)
         self.acknowledged.setdefault(table, []).extend(numbers)
+        return numbers
 
     def wrong(self) -> list[str]:
         """The acknowledged records that are missing, or there more than once."""
@@ -94,7 +95,7 @@ class Database(Managed, ABC):
 class _Client(threading.Thread):
     """Calls again and again, and keeps the longest time without a success."""
 
-    def __init__(self, call: Callable[[], None]) -> None:
+    def __init__(self, call: Callable[[], object]) -> None:
         super().__init__(daemon=True)
         self.longest_stall = 0.0
         self.unanswered: list[str] = []
@@ -122,7 +123,7 @@ class _Client(threading.Thread):
 @contextmanager
 def under_load(database: Database) -> Iterator[Outcome]:
     """Writes to and reads from every table through the Service while the block runs, then reads everything back."""
-    calls: list[Callable[[str], None]] = [database.write, database.touch]
+    calls: list[Callable[[str], object]] = [database.write, database.touch]
     clients = [_Client(partial(call, table)) for table in database.tables for call in calls]
     outcome = Outcome()
     for client in clients:

@@ -12,7 +12,7 @@ import urllib3
 
 Object = dict[str, Any]
 
-OUR_PLURALS = ("valkeyclusters", "valkeysentinels", "solrclouds")
+OUR_PLURALS = ("valkeyclusters", "valkeysentinels", "solrclouds", "clickhouseclusters", "qdrantclusters")
 GROUPS = {
     "deployments": "apis/apps/v1",
     "statefulsets": "apis/apps/v1",

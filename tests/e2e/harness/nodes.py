@@ -97,3 +97,15 @@ class Drains:
 def drain(nodes: set[str], *flags: str) -> None:
     with Drains(nodes, *flags) as drains:
         drains.finish()
+
+
+@contextmanager
+def labelled(key: str, values: dict[str, str]) -> Iterator[None]:
+    """`values` are by node."""
+    for node, value in values.items():
+        NODES.patch(node, {"metadata": {"labels": {key: value}}})
+    try:
+        yield
+    finally:
+        for node in values:
+            NODES.patch(node, {"metadata": {"labels": {key: None}}})

@@ -1,23 +1,21 @@
 """A SolrCloud, as its users see it."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, Self
 from urllib.parse import urlencode
 
 import urllib3
-from kazoo.client import KazooClient
 
 from harness.database import CALL_ERRORS, Database
 from harness.kube import Object
 from harness.namespace import Namespace, Pod
 from harness.wait import until
+from harness.zookeeper import Coordinated
 
 VERSION, OLDER_VERSION = "10.0.0", "9.7.0"
 
 
-class Solr(Database):
+class Solr(Database, Coordinated):
     kind, data_pool, version, port = "SolrCloud", "solr", VERSION, 8983
     # A new leader waits 2.5 s by design. Without a handover, or after a crash, the wait is 30 s.
     max_stall = 15
@@ -77,20 +75,3 @@ class Solr(Database):
 
     def holder(self, shard: str) -> Pod:
         return next(pod for pod in self.pods() if pod.name in self.layout()[shard])
-
-    @contextmanager
-    def zookeeper(self, anonymous: bool = False) -> Iterator[Any]:
-        password = self.namespace.secret(f"{self.name}-internal")["password"]
-        login = [] if anonymous else [("digest", f"shardwarden:{password}")]
-        client = KazooClient(f"{self.name}-zookeeper.{self.namespace.name}.svc:2181", auth_data=login)
-        client.start()
-        try:
-            yield client
-        finally:
-            client.stop()
-            client.close()
-
-    def voters(self) -> set[str]:
-        with self.zookeeper() as client:
-            lines = client.get("/zookeeper/config")[0].decode().splitlines()
-        return {line.partition("=")[2].partition(".")[0] for line in lines if line.startswith("server.")}

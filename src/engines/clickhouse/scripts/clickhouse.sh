@@ -1,0 +1,38 @@
+# shellcheck shell=sh
+# Starts a ClickHouse server on the image's own config.xml. The files that are linked in are reloaded when they change.
+set -eu
+# shellcheck source=/dev/null
+. /etc/shardwarden/operator/roster.sh
+
+if [ ! -d /var/lib/clickhouse/metadata ]; then await_seat clickhouse; fi
+
+ours=/etc/shardwarden/operator
+rm -rf /tmp/etc
+mkdir -p /tmp/etc/config.d /tmp/etc/users.d
+cd /etc/shardwarden
+for file in files/* files/config.d/* files/users.d/*; do
+  if [ -f "$file" ]; then ln -s "$PWD/$file" "/tmp/etc/${file#files/}"; fi
+done
+cd /tmp/etc
+ln -sf /etc/clickhouse-server/config.xml $ours/users.xml $ours/legacy_dictionary.xml .
+
+# Later names win.
+ln -s $ours/defaults.xml config.d/00-defaults.xml
+printf '%s' "$CONFIG" >config.d/01-spec.xml
+printf '%s' "$USERS" >users.d/01-spec.xml
+ln -s $ours/cluster.xml config.d/zz-cluster.xml
+ln -s "$ours/$MEMBER_NAME.xml" users.d/zz-fence.xml
+cat >config.d/zz-member.xml <<END
+<clickhouse>
+  <interserver_http_host>$MEMBER_HOST</interserver_http_host>
+  <macros>
+    <shard>$SHARD</shard>
+    <replica>$MEMBER_NAME</replica>
+    <started_fenced>$(grep -c '<readonly>' users.d/zz-fence.xml)</started_fenced>
+  </macros>
+</clickhouse>
+END
+
+await_name
+export CLICKHOUSE_WATCHDOG_ENABLE=0
+exec clickhouse-server --config-file=/tmp/etc/config.xml
