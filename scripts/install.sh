@@ -23,14 +23,16 @@ need_compiler() {
 
 need_linters() { need_debs clang-format-19 clang-tidy-19 shellcheck; }
 
-need_python() {
-  local venv=$cache/venv
-  cmp -s "$root/requirements.txt" "$venv/requirements.txt" && return
+need_python() { need_venv venv "$root/requirements.txt"; }
+
+need_venv() { # NAME REQUIREMENTS
+  local venv=$cache/$1
+  cmp -s "$2" "$venv/requirements.txt" && return
   need_debs python3-venv ca-certificates
   step "Installing Python tools in $venv"
   /usr/bin/python3 -m venv --clear "$venv"
-  "$venv/bin/pip" install --quiet --requirement "$root/requirements.txt"
-  cp "$root/requirements.txt" "$venv"
+  "$venv/bin/pip" install --quiet --no-deps --requirement "$2"
+  cp "$2" "$venv/requirements.txt"
 }
 
 need_sandbox() {

@@ -3,7 +3,7 @@
 : "${cache:?}" "${chart:?}"
 export RUFF_CACHE_DIR=$cache/ruff MYPY_CACHE_DIR=$cache/mypy
 
-on_cpp_files() { find src tests -name '*.[ch]pp' -exec "$@" {} +; } # CMD...
+on_cpp_files() { find src tests bench -name '*.[ch]pp' -exec "$@" {} +; } # CMD...
 
 format() {
   need_linters

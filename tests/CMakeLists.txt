@@ -30,6 +30,16 @@ unit_tests(api api)
 unit_tests(reconcile reconcile)
 unit_tests(webhook webhook)
 unit_tests(valkey replay rapidcheck)
+unit_tests(solr engines_solr)
+unit_tests(clickhouse engines_clickhouse)
+unit_tests(qdrant engines_qdrant)
+
+add_executable(gate_bench ../bench/gate.cpp)
+target_link_libraries(gate_bench PRIVATE safety)
 
 add_subdirectory(fuzz)
 add_subdirectory(sim)
+
+add_executable(chdb_probe chdb/probe.cpp)
+target_compile_options(chdb_probe PRIVATE -O0)
+target_link_libraries(chdb_probe PRIVATE engines_clickhouse)

@@ -9,7 +9,9 @@ bool isOutdated(const World& world, const api::Member& member) {
   // Without its materials the spec's inputs are not known.
   if (pod == nullptr || world.materials.missing || !world.materials.login) return false;
   const auto report = world.findings->members.find(member.name);
-  return pod->inputs != serialize(world.pool(member.pool).inputs) ||
+  // The same inputs in another order, as another release may write them, are the same.
+  const Json& inputs = world.pool(member.pool).inputs;
+  return (pod->inputs != serialize(inputs) && parseJson(pod->inputs) != inputs) ||
          (report != world.findings->members.end() && report->second.needsRestart);
 }
 

@@ -38,8 +38,9 @@ std::optional<std::string> Survey::serversAilment(const MemberName& name) const 
   const Member& member = found->second;
   if (const auto* unknown = std::get_if<Unknown>(&member.sighting)) return name + " " + unknown->why;
   for (const Shard& shard : shards) {
-    const Copy* copy = shard.copyOn(name);
-    if (copy != nullptr && copy->sync != Sync::InSync) return name + " " + copy->note;
+    for (const Copy& copy : shard.copies) {
+      if (copy.sync != Sync::InSync && copy.member == name) return name + " " + copy.note;
+    }
   }
   if (!std::get<Known>(member.sighting).joined) return name + " is still joining";
   if (member.presence == Presence::Gone) return name + " is stopping";

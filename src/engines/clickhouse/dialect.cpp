@@ -16,7 +16,8 @@ const Dialect& Dialect::of(std::string_view version) {
                                   "toUInt64(1)))) AS path WHERE path != ''",
                               .unsentInserts =
                                   "SELECT arrayJoin(splitByChar(' ', dictGetString('shardwarden_disk', 'paths', "
-                                  "toUInt64(2)))) AS path WHERE path != ''"};
+                                  "toUInt64(2)))) AS path WHERE path != ''",
+                              .resolvesOnce = true};
   return version.starts_with("18.") ? legacy : current;
 }
 

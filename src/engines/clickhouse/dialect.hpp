@@ -16,7 +16,8 @@ struct Dialect {
   std::string_view unsentInserts;  // One `path` for each destination that has any.
   std::string_view syncMode;       // Waits for data, and not for merges.
   std::string_view dropMode;       // Ends only when the table is gone.
-  StringMap showingUuids;          // A table that is made again without its UUID is an unrelated, empty one.
+  bool resolvesOnce = false;  // It fetches parts from the address that a name first had, so peers announce addresses.
+  StringMap showingUuids;     // A table that is made again without its UUID is an unrelated, empty one.
 };
 
 }  // namespace sw::clickhouse

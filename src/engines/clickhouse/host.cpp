@@ -14,7 +14,7 @@ std::string peerPassword(const std::string& internalPassword) {
   return sha256Hex("peer" + internalPassword).substr(0, 24);
 }
 
-std::string quoted(std::string_view identifier) { return "`" + escaped(identifier, "\\`", '\\') + "`"; }
+std::string identifier(std::string_view name) { return "`" + escaped(name, "\\`", '\\') + "`"; }
 std::string literal(std::string_view text) { return "'" + escaped(text, "\\'", '\\') + "'"; }
 
 std::string TableName::filter(std::string_view tableColumn) const {

@@ -16,7 +16,7 @@ inline constexpr auto ownDatabase = "shardwarden";
 
 std::string peerPassword(const std::string& internalPassword);
 
-std::string quoted(std::string_view identifier);
+std::string identifier(std::string_view name);
 std::string literal(std::string_view text);
 
 // With an empty name, a database.
@@ -26,7 +26,9 @@ struct TableName {
 
   // From the columns `database` and `table`.
   static TableName of(const Json& row) { return {text(row, "database"), text(row, "table")}; }
-  std::string sql() const { return name.empty() ? quoted(database) : quoted(database) + "." + quoted(name); }
+  std::string sql() const {
+    return name.empty() ? identifier(database) : identifier(database) + "." + identifier(name);
+  }
   std::string filter(std::string_view tableColumn = "table") const;
   auto operator<=>(const TableName&) const = default;
 };

@@ -1,5 +1,6 @@
 #include "engines/clickhouse/pod.hpp"
 
+#include "engines/clickhouse/dialect.hpp"
 #include "engines/clickhouse/xml.hpp"
 #include "reconcile/names.hpp"
 #include "reconcile/process.hpp"
@@ -25,7 +26,10 @@ StringMap serverVariables(const api::Member& member, const api::Spec& chosen, js
   const json::object users = reconcile::pick(config, {"profiles", "quotas", "users"});
   for (const auto& [key, value] : users) config.erase(key);
   if (const auto limit = reconcile::memoryLimit(chosen)) config.emplace("max_server_memory_usage", *limit / 10 * 9);
-  return {{"SHARD", std::to_string(member.shard.value_or(0))}, {"CONFIG", toXml(config)}, {"USERS", toXml(users)}};
+  return {{"SHARD", std::to_string(member.shard.value_or(0))},
+          {"ANNOUNCES_IP", Dialect::of(chosen.version).resolvesOnce ? "yes" : ""},
+          {"CONFIG", toXml(config)},
+          {"USERS", toXml(users)}};
 }
 
 }  // namespace

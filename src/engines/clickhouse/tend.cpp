@@ -28,8 +28,11 @@ void ClusterFindings::tend(Plan& plan) const {
   std::set<std::string> fenced;
   for (const Server& server : servers_) {
     if (isToBeReadOnly(server)) fenced.insert(server.name());
-    if (server.answers() && server.routes != routes)
-      plan.waitFor(server.name() + " has not loaded the list of servers yet");
+    if (server.answers() && server.routes != routes) {
+      plan.order(
+          "loading the list of servers on " + server.name(),
+          [&server] { return server.host.execute("SYSTEM RELOAD CONFIG", Host::quickly); }, 500ms);
+    }
     if (plan.status.member(server.name()) == nullptr) continue;
     if (isNew(server)) fill(plan, server);
     if (server.member.evacuating || server.member.shard >= spec_.shards) close(plan, server);

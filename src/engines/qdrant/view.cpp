@@ -15,7 +15,8 @@ std::optional<View> View::parse(const Json& cluster) {
   if (at(cluster, "status") != "enabled" || !at(cluster, "peer_id").is_number()) return std::nullopt;
   const Json& raft = at(cluster, "raft_info");
   View view{.self = idOf(at(cluster, "peer_id")),
-            .applied = number(raft, "commit") - number(raft, "pending_operations"),
+            .applied = std::max(number(raft, "commit"), std::int64_t{0}) -
+                       std::max(number(raft, "pending_operations"), std::int64_t{0}),
             .votes = flag(raft, "is_voter"),
             .working = at(cluster, "consensus_thread_status", "consensus_thread_status") == "working"};
   if (const PeerId leader = idOf(at(raft, "leader")); leader != PeerId{}) view.leader = leader;

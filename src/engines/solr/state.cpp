@@ -11,7 +11,8 @@ using zookeeper::Op;
 
 // Solr writes a count as a number or as a string.
 int countIn(const Json& value) {
-  return static_cast<int>(value.is_string() ? toInteger(text(value)).value_or(0) : number(value));
+  return static_cast<int>(
+      std::clamp<std::int64_t>(value.is_string() ? toInteger(text(value)).value_or(0) : number(value), 0, 1000));
 }
 
 // By replica: the words of its latest entry, as in "core_node3:7:A:L".

@@ -55,7 +55,7 @@ TEST_F(Resp, ACommandIsNeverSentTwice) {
   const auto server = scripted({"+PONG\r\n"});
   EXPECT_TRUE(ping(server));
   script = {hangUp, "+PONG\r\n"};
-  EXPECT_TRUE(failedWith(ping(server), Error::Kind::Other));
+  EXPECT_TRUE(failedWith(ping(server), Error::Kind::Closed));
   EXPECT_EQ(heard.size(), 2);
 }
 

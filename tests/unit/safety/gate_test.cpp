@@ -168,6 +168,37 @@ TEST(Destruction, StorageDecidesWhetherAnEvictionDestroys) {
   EXPECT_THAT(scene.judge("a0"), NeedsACopy());
 }
 
+TEST(Destruction, AMemberThatNewDataCanReachIsFencedFirst) {
+  Scene scene = Scene::ofPool(2);
+  scene.addShard("a", {"n0", "n1"});
+  scene.member("n1").unfenced = true;
+  EXPECT_THAT(scene.judge("n1"), IsAllowed());
+  scene.makeEphemeral();
+  EXPECT_THAT(scene.judge("n1"), NeedsACopy());
+}
+
+TEST(Destruction, AServerThatRunsWithoutItsShardMayRestartButNotBeDestroyed) {
+  Scene scene = Scene::ofPool(1);
+  Shard& shard = scene.addShard("a", {"n0"});
+  shard.copies[0].sync = Sync::Down;
+  shard.unsettled = "has no leader";
+  EXPECT_THAT(scene.judge("n0", Cause::Roll), IsAllowed());
+  EXPECT_THAT(scene.judge("n0", Cause::Retire), IsRefused(Rule::LastCopy));
+}
+
+TEST(Destruction, OneCopyIsReleasedByTheRulesOfItsShardAlone) {
+  Scene scene = Scene::ofPool(2);
+  scene.addShard("sole", {"n1"});
+  Shard& shard = scene.addShard("a", {"n0", "n1"});
+  const auto release = [&](const char* name) {
+    return judgeRelease(scene.survey, scene.ledger, scene.budget, shard, name);
+  };
+  EXPECT_THAT(release("n1"), IsAllowed());
+  EXPECT_THAT(release("n0"), HandsOverTo("n1"));
+  scene.stop("n0");
+  EXPECT_THAT(release("n1"), IsRefused(Rule::LastCopy));
+}
+
 TEST(Destruction, AMemberThatCannotBeAskedMayHoldAnything) {
   Scene scene = Scene::ofPool(2);
   scene.crash("n0");

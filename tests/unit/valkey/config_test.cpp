@@ -122,9 +122,12 @@ TEST(Inputs, AreTheSameInEveryRelease) {
             R"("podTemplate":{"spec":{"priorityClassName":"high"}},"placement":{"topologyZoneKey":"rack"},)"
             R"("tls":{"secretName":"cert"},"configFiles":[{"configMapName":"more","path":"more.conf"}],)"
             R"("restartedAt":"monday","filesDigest":"f1","settings":{"databases":"4"},"username":"app"})");
-  EXPECT_EQ(serialize(poolOfSentinels(cluster, materials, spec.sentinel).inputs),
-            R"({"version":"9.1.0","image":"mirror/valkey:9","placement":{"topologyZoneKey":"rack"},)"
-            R"("tls":{"secretName":"cert"},"restartedAt":"monday","resources":{"limits":{"cpu":1}},"username":"app"})");
+  EXPECT_EQ(
+      poolOfSentinels(cluster, materials, spec.sentinel).inputs,
+      parseJson(
+          R"({"version":"9.1.0","image":"mirror/valkey:9","placement":{"topologyZoneKey":"rack"},)"
+          R"("tls":{"secretName":"cert"},"restartedAt":"monday","resources":{"limits":{"cpu":1}},"username":"app"})")
+          .value());
 }
 
 TEST(Inputs, HoldNothingThatTheUserDidNotChoose) {

@@ -22,9 +22,10 @@ printf '%s' "$CONFIG" >config.d/01-spec.xml
 printf '%s' "$USERS" >users.d/01-spec.xml
 ln -s $ours/cluster.xml config.d/zz-cluster.xml
 ln -s "$ours/$MEMBER_NAME.xml" users.d/zz-fence.xml
+address=${ANNOUNCES_IP:+$POD_IP}
 cat >config.d/zz-member.xml <<END
 <clickhouse>
-  <interserver_http_host>$MEMBER_HOST</interserver_http_host>
+  <interserver_http_host>${address:-$MEMBER_HOST}</interserver_http_host>
   <macros>
     <shard>$SHARD</shard>
     <replica>$MEMBER_NAME</replica>
