@@ -3,12 +3,13 @@
 import json
 import subprocess
 import sys
+import tempfile
 from urllib.parse import parse_qsl, urlsplit
 
 from chdb.session import Session
 
 SCHEMA = [
-    "CREATE DATABASE `my.db`",
+    "CREATE DATABASE `my.db` ENGINE = Atomic",
     "CREATE TABLE `my.db`.`it's` (id UInt64, note Nullable(String), tags Map(String, UInt8)) ENGINE = MergeTree PARTITION BY id ORDER BY id",
     "CREATE MATERIALIZED VIEW `my.db`.a_view ENGINE = AggregatingMergeTree ORDER BY id AS SELECT id, uniqState(note) AS n FROM `my.db`.`it's` GROUP BY id",
     "CREATE TABLE `my.db`.notes (id UInt64) ENGINE = Log",
@@ -30,7 +31,8 @@ MOVE = [
 ]
 HASH = "cityHash64(toString(tuple(*)))"
 
-session = Session()
+folder = tempfile.TemporaryDirectory()
+session = Session(folder.name)
 
 
 def run(sql, form="TSV"):

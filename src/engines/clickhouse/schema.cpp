@@ -14,7 +14,7 @@ Task<Result<std::string>> statementFor(Host from, TableName name) {
       name.name.empty() ? "SHOW CREATE DATABASE " + name.sql()
                         : fmt::format(
                               "SELECT create_table_query AS statement FROM system.tables WHERE {} AND database NOT IN "
-                              "(SELECT name FROM system.databases WHERE engine NOT IN ('Ordinary', 'Atomic'))",
+                              "(SELECT name FROM system.databases WHERE engine NOT IN ('Ordinary', 'Atomic', 'Memory', 'Lazy'))",
                               name.filter("name"));
   const auto rows = co_await from.select(sql, Host::quickly, from.dialect().showingUuids);
   if (!rows) co_return fail(fmt::format("{} {}", from.member, rows.error().message));
