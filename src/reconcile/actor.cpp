@@ -62,6 +62,8 @@ Task<> Actor::attemptAside(api::Cluster cluster, Action action) {
   attempts_[action.name].notBefore = Time::max();
   co_await attempt(cluster, action);
   aside_.erase(action.name);
+  // Such work comes in pieces, so being wanted again is progress.
+  if (!attempts_[action.name].failure) attempts_[action.name].backoff.reset();
 }
 
 Task<Result<>> Actor::confirmCurrent(const World& world) {

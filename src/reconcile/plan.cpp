@@ -3,6 +3,7 @@
 #include "base/crypto.hpp"
 #include "reconcile/manifests.hpp"
 #include "reconcile/names.hpp"
+#include "reconcile/progress.hpp"
 #include "reconcile/steps.hpp"
 
 namespace sw::reconcile {
@@ -63,6 +64,20 @@ void Plan::stallOnLostData(const std::string& what, const std::string& member) {
           fmt::format("{}. Nothing is deleted. Bring {} back with its data, or give that data up by annotating this "
                       "resource with shardwarden.io/accept-data-loss={}",
                       what, member, member));
+}
+
+void Plan::stallIfQuorumIsLost(const std::string& title, const std::vector<std::string>& voters) {
+  std::vector<std::string> lost;
+  for (const std::string& name : voters) {
+    const api::Member* member = world.cluster.status.member(name);
+    if (member != nullptr && hasLostVolume(world, *member)) lost.push_back(name);
+  }
+  if (lost.empty() || 2 * lost.size() < voters.size()) return;
+  stallOn("QuorumLost",
+          fmt::format(
+              "{} of {} {} have lost their data, among them {}. Empty ones would outvote what is left, so none gets "
+              "a vote. Restore their volumes, or delete this resource and its claims to start again empty",
+              lost.size(), voters.size(), title, lost.front()));
 }
 
 void Plan::request(std::string name, kube::Verb verb, const kube::Resource& resource, const std::string& object,

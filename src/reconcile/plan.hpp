@@ -67,6 +67,9 @@ class Plan {
   // Says that a shard's data is out of reach, and how to give it up.
   void stallOnLostData(const std::string& what, const std::string& member);
 
+  // For voters without a leader.
+  void stallIfQuorumIsLost(const std::string& title, const std::vector<std::string>& voters);
+
   // Asks the gate, and writes what it grants or reserves into the ledger.
   safety::Verdict disrupt(const safety::Disruption& disruption);
 

@@ -29,7 +29,7 @@ Task<> probe(Clock& clock) {
     if (name.database != "default") names.insert(name);
     if (table.hasRows) withRows.emplace_back(name.name);
   }
-  server.tables[{"made", "up"}] = {.path = "/made/up", .fetches = 1};
+  server.tables[{"made", "up"}] = {.path = "/made/up", .queued = 1};
   co_await server.catchUp(clock, {{"/made/up", 0}});
   const Result<> copied = co_await copySchema(server.host, {&pipe, "new", "new"}, names);
   const json::object found{{"silence", server.silence.value_or(Error{}).message},

@@ -4,7 +4,9 @@ namespace sw::clickhouse {
 
 const Dialect& Dialect::of(std::string_view version) {
   static const Dialect current{
-      .detachedParts = "SELECT concat(database, '.', table, '/', name) AS path FROM system.detached_parts",
+      .detachedParts =
+          "SELECT concat(database, '.', table, '/', name) AS path FROM system.detached_parts "
+          "UNION ALL SELECT concat(database, '.', table) AS path FROM system.detached_tables",
       .unsentInserts =
           "SELECT data_path AS path FROM system.distribution_queue WHERE data_files + broken_data_files > 0",
       .syncMode = "LIGHTWEIGHT",

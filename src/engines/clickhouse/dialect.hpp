@@ -12,7 +12,7 @@ struct Dialect {
   static const Dialect& of(std::string_view version);
 
   std::string_view refreshDisk;
-  std::string_view detachedParts;  // One `path` for each.
+  std::string_view detachedParts;  // One `path` for each, and for each detached table.
   std::string_view unsentInserts;  // One `path` for each destination that has any.
   std::string_view syncMode;       // Waits for data, and not for merges.
   std::string_view dropMode;       // Ends only when the table is gone.

@@ -70,10 +70,14 @@ void keepMountedFiles(reconcile::Plan& plan, const Spec& spec, const Routes& rou
                       const std::set<std::string>& fenced, StringMap files) {
   const World& world = plan.world;
   for (const auto& [name, content] : scripts) files.emplace(name, content);
-  const json::object readOnly{{"profiles", json::object{{"default", json::object{{"readonly", 2}}}}}};
+  // A server takes its profile at the start for its own defaults, so lifting the fence must set the value back.
+  const Json& usual = at(spec.config, "profiles", "default", "readonly");
+  const json::object open{
+      {"profiles", json::object{{"default", json::object{{"readonly", usual.is_null() ? 0 : usual}}}}}};
+  const json::object readOnly{
+      {"profiles", json::object{{"default", json::object{{"readonly", 2}}}, {"fenced", json::object{}}}}};
   for (const api::Member& member : plan.status.members) {
-    if (member.pool == poolName)
-      files[member.name + ".xml"] = toXml(fenced.contains(member.name) ? readOnly : json::object{});
+    if (member.pool == poolName) files[member.name + ".xml"] = toXml(fenced.contains(member.name) ? readOnly : open);
   }
 
   StringMap secretFiles;

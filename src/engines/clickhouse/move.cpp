@@ -17,8 +17,6 @@ using zookeeper::Op;
 constexpr auto rowHash = "cityHash64(toString(tuple(*)))";
 constexpr auto attachId = "shardwarden-attach";
 constexpr std::int64_t sampleRows = 1'000'000;
-// A repeated attach is ignored while its part is among a table's last 100.
-constexpr std::int64_t surelyRemembered = 50;
 
 // A step that fails ends the run, and the next run resumes from the record.
 struct Halt : std::runtime_error {
@@ -36,14 +34,9 @@ class Transfer {
  public:
   explicit Transfer(const Move& move) : move_(move), source_(move.sources.front()) {}
 
-  // False if there was nothing left to move.
-  Task<bool> run() {
-    const zookeeper::ZkReply stored = must(co_await move_.session.read({{Op::Get, movePath}}), "the record:").front();
-    record_ = fields(parseJson(stored.data).value_or(Json()));
-    version_ = stored.version;
-    if (!stored.ok() && !co_await choose()) co_return false;
-    if (!stored.ok()) co_return true;  // Of two operators one has made the record, so it is read again.
-    if (number(record_, "shard") != move_.shard) co_return false;
+  Task<> run() {
+    if (!co_await readRecord() && !(co_await choose() && co_await readRecord())) co_return;
+    if (number(record_, "shard") != move_.shard) co_return;
 
     table_ = TableName::of(record_);
     partition_ = text(record_, "partition");
@@ -52,13 +45,20 @@ class Transfer {
     const bool resumed = step() == "attaching";
     if (step() == "staging") co_await stage();
     if (step() == "attaching") co_await attach(resumed);
-    if (step() == "attached") co_await release();
+    if (step() == "doubtful" && co_await isStaged()) co_await giveUp();
+    if (step() != "staging") co_await release();
     co_await run(target_, fmt::format("DROP TABLE IF EXISTS {} {}", staging_.sql(), target_.dialect().dropMode));
     must(co_await move_.session.write({{Op::Delete, movePath, "", version_}}), "the record:");
-    co_return true;
   }
 
  private:
+  Task<bool> readRecord() {
+    const zookeeper::ZkReply stored = must(co_await move_.session.read({{Op::Get, movePath}}), "the record:").front();
+    record_ = fields(parseJson(stored.data).value_or(Json()));
+    version_ = stored.version;
+    co_return stored.ok();
+  }
+
   std::string step() const { return text(record_, "step"); }
   std::string inPartition() const { return fmt::format("startsWith(_part, {})", literal(partition_ + "_")); }
   std::string alter(const TableName& table, std::string_view verb) const {
@@ -122,8 +122,22 @@ class Transfer {
                     table.sql(), inPartition(), rowHash, staging_.sql(), number(record_, "rows") / sampleRows + 1));
   }
 
-  Task<std::int64_t> logEnd() const {
-    return count(target_, "SELECT log_max_index AS n FROM system.replicas WHERE " + table_.filter());
+  Task<std::int64_t> startTime() const { return count(target_, "SELECT toUInt32(now()) - uptime() AS n"); }
+
+  Task<bool> isStaged() const {
+    co_return co_await count(target_, "SELECT count() AS n FROM system.tables WHERE " + staging_.filter("name")) > 0;
+  }
+
+  // A merge that folds rows would change those that are looked for.
+  Task<> setMerges(std::string verb) const {
+    if (flag(record_, "foldsRows")) co_await run(target_, fmt::format("SYSTEM {} MERGES {}", verb, table_.sql()));
+  }
+
+  Task<> checkFence() const {
+    for (const Host& source : move_.sources) {
+      if (!must(co_await source.isReadOnly(), source.member)) throw Halt({source.member + " is no longer fenced"});
+      co_await sync(source);
+    }
   }
 
   Task<> makeStaging() {
@@ -133,6 +147,14 @@ class Transfer {
     if (!engine)
       throw Halt({fmt::format("{} has no replicated table {} to take the rows", target_.member, table_.sql()),
                   Error::Kind::Rejected});
+    const std::string inReplicatedDatabase =
+        "SELECT count() AS n FROM system.databases WHERE engine = 'Replicated' AND name = " + literal(table_.database);
+    if (co_await count(target_, inReplicatedDatabase) > 0) {
+      throw Halt(
+          {table_.sql() +
+               " is in a Replicated database, which would repeat the attach on every shard. Move its rows yourself",
+           Error::Kind::Rejected});
+    }
     record_.as_object()["foldsRows"] = at(table, "engine") != "ReplicatedMergeTree";
     co_await run(target_, fmt::format("CREATE DATABASE IF NOT EXISTS {}", ownDatabase));
     co_await run(target_, fmt::format("DROP TABLE IF EXISTS {} {}", staging_.sql(), target_.dialect().dropMode));
@@ -141,10 +163,6 @@ class Transfer {
 
   // Returns how many rows the partition has.
   Task<std::int64_t> copyToStaging() {
-    for (const Host& source : move_.sources) {
-      if (!must(co_await source.isReadOnly(), source.member)) throw Halt({source.member + " is no longer fenced"});
-      co_await sync(source);
-    }
     const Json original = co_await digest(source_, table_);
     if (number(original, "n") == 0) co_return 0;
     co_await makeStaging();
@@ -168,7 +186,7 @@ class Transfer {
   }
 
   Task<> stage() {
-    co_await sync(source_);
+    co_await checkFence();
     const std::int64_t block = co_await lastBlock();
     const std::int64_t rows = co_await copyToStaging();
     if (rows == 0 && block > 0)
@@ -180,48 +198,52 @@ class Transfer {
     record["target"] = target_.member;
     record["block"] = block;
     record["rows"] = rows;
+    record["started"] = co_await startTime();
+    co_await setMerges("STOP");
     record["before"] = co_await lookalikes(table_);
     record["after"] = number(record_, "before") + co_await lookalikes(staging_);
-    record["logEnd"] = co_await logEnd();
     co_await advance("attaching");
   }
 
-  [[noreturn]] void cannotTell() const {
-    throw Halt({fmt::format("it cannot be told whether partition {} of {} has arrived on {}. If it has not, attach it "
-                            "from {} yourself. Then drop that table",
-                            partition_, table_.sql(), text(record_, "target"), staging_.sql()),
-                Error::Kind::Rejected});
+  // Until a person drops the staging table.
+  Task<> giveUp() {
+    if (step() != "doubtful") co_await advance("doubtful");
+    co_await setMerges("START");
+    throw Halt(
+        {fmt::format(
+             "it cannot be told whether partition {} of {} has arrived on {}. If it has not, insert its rows from {} "
+             "yourself. Then drop that table",
+             partition_, table_.sql(), target_.member, staging_.sql()),
+         Error::Kind::Rejected});
   }
 
   // After a crash, the rows themselves say whether the attach took place.
   Task<> attach(bool resumed) {
-    if (co_await count(target_, "SELECT count() AS n FROM system.processes WHERE query_id = " + literal(attachId)) > 0)
+    if (co_await count(target_, "SELECT count() AS n FROM system.processes WHERE query_id = " + literal(attachId)) >
+        0) {
       throw Halt({"an earlier attach is still running"});
-    const bool staged =
-        co_await count(target_, "SELECT count() AS n FROM system.tables WHERE " + staging_.filter("name")) > 0;
-    if (!staged && target_.member != text(record_, "target")) {
-      // The staged rows went with their server. They are staged again, to have something to compare.
-      co_await copyToStaging();
-    } else if (!staged) {
-      co_return co_await advance("attached");  // A person has settled it.
     }
-    if (resumed) co_await sync(target_);
-    const std::int64_t found = resumed ? co_await lookalikes(table_) : number(record_, "before");
-    const bool foldsRows = flag(record_, "foldsRows");
-    if (found < number(record_, "after") || !resumed) {
-      const bool repeatable = foldsRows ? co_await logEnd() < number(record_, "logEnd") + surelyRemembered
-                                        : found == number(record_, "before");
-      if (resumed && !repeatable) cannotTell();
+    // The staged rows may have gone with their server. They are staged again, to have something to compare.
+    if (!co_await isStaged()) co_await copyToStaging();
+    const bool undisturbed =
+        target_.member == text(record_, "target") && std::abs(co_await startTime() - number(record_, "started")) <= 2;
+    if (!undisturbed && flag(record_, "foldsRows")) co_await giveUp();
+    if (!undisturbed) co_await sync(target_);
+    std::int64_t found = resumed ? co_await lookalikes(table_) : number(record_, "before");
+    if (found == number(record_, "before")) {
       co_await run(target_, fmt::format("{} FROM {}", alter(table_, "ATTACH"), staging_.sql()),
                    {{"query_id", attachId}});
-      if (!foldsRows && co_await lookalikes(table_) < number(record_, "after")) cannotTell();
+      found = co_await lookalikes(table_);
     }
+    // An attach can succeed and add nothing, when the table has had an equal part before.
+    if (found < number(record_, "after")) co_await giveUp();
     co_await advance("attached");
   }
 
   Task<> release() {
+    co_await setMerges("START");
     for (const Host& target : move_.targets) co_await sync(target);
-    co_await sync(source_);
+    co_await checkFence();
     if (co_await lastBlock() > number(record_, "block")) {
       throw Halt(
           {fmt::format(
@@ -244,9 +266,8 @@ class Transfer {
 
 }  // namespace
 
-Task<Result<>> movePartitions(Move move) try {
-  while (co_await Transfer(move).run()) {
-  }
+Task<Result<>> movePartition(Move move) try {
+  co_await Transfer(move).run();
   co_return {};
 } catch (const Halt& halt) {
   co_return fail(halt.what(), halt.kind);

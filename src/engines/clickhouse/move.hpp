@@ -20,9 +20,9 @@ struct Move {
   std::vector<Host> targets;  // Those of the shard that takes its rows.
 };
 
-// Moves partitions until the tables are empty, beginning with one that an earlier run left unfinished. It fails as
-// Rejected if it cannot tell whether rows would be lost or doubled.
-Task<Result<>> movePartitions(Move move);
+// Moves one partition: the one that an earlier run left unfinished, if there is one. It fails as Rejected if it cannot
+// tell whether rows would be lost or doubled.
+Task<Result<>> movePartition(Move move);
 
 // A replicated table's engine clause, with another path and replica name.
 std::optional<std::string> engineAt(std::string_view engine, const std::string& path);

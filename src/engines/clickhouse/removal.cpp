@@ -61,8 +61,13 @@ std::vector<std::string> ClusterFindings::soleData(const Server& server) const {
     };
     if (table.hasRows && (table.path.empty() || std::ranges::any_of(groupOf(server).servers, lacksIt)))
       found.push_back("table " + name.sql());
+    // No fence stops it, and only a volume that outlives the pod, in a shard that stays, can show what it wrote last.
+    const bool consumes = table.engine.ends_with("Queue") ||
+                          std::ranges::count(split("FileLog Kafka NATS RabbitMQ", " "), table.engine) > 0;
+    if (consumes && (server.member.ephemeral || server.member.shard >= spec_.shards))
+      found.push_back("what it consumes through " + name.sql());
   }
-  if (!server.detachedParts.empty()) found.push_back("detached part " + server.detachedParts.front());
+  if (!server.detachedParts.empty()) found.push_back("detached " + server.detachedParts.front());
   return found;
 }
 

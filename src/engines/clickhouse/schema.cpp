@@ -11,11 +11,12 @@ namespace {
 Task<Result<std::string>> statementFor(Host from, TableName name) {
   if (name.name.starts_with(".inner")) co_return "";
   const std::string sql =
-      name.name.empty() ? "SHOW CREATE DATABASE " + name.sql()
-                        : fmt::format(
-                              "SELECT create_table_query AS statement FROM system.tables WHERE {} AND database NOT IN "
-                              "(SELECT name FROM system.databases WHERE engine NOT IN ('Ordinary', 'Atomic', 'Memory', 'Lazy'))",
-                              name.filter("name"));
+      name.name.empty()
+          ? "SHOW CREATE DATABASE " + name.sql()
+          : fmt::format(
+                "SELECT create_table_query AS statement FROM system.tables WHERE {} AND database NOT IN "
+                "(SELECT name FROM system.databases WHERE engine NOT IN ('Ordinary', 'Atomic', 'Memory', 'Lazy'))",
+                name.filter("name"));
   const auto rows = co_await from.select(sql, Host::quickly, from.dialect().showingUuids);
   if (!rows) co_return fail(fmt::format("{} {}", from.member, rows.error().message));
   co_return rows->empty() ? "" : text(rows->front(), "statement");

@@ -39,8 +39,8 @@ Task<Result<>> Server::askAll(bool closely) {
   host.version = text(version->front(), "version");
   Result<> done;
   if (closely) done = co_await askFence();
-  if (done && closely) done = co_await askDisk();
   if (done) done = co_await askTables(closely);
+  if (done && closely) done = co_await askDisk();
   if (done) done = co_await askReplication();
   if (done) done = co_await askRoutes();
   co_return done;
@@ -90,11 +90,17 @@ Task<Result<>> Server::askTables(bool closely) {
       co_await host.select(fmt::format("SELECT database, name AS table, engine FROM system.tables WHERE {} UNION ALL "
                                        "SELECT name AS database, '' AS table, engine FROM system.databases WHERE {}",
                                        isUsers("database"), isUsers("name")));
-  const auto filled =
-      listed ? co_await host.select("SELECT DISTINCT database, table FROM system.parts WHERE active AND rows > 0")
-             : listed;
-  if (!filled) co_return withoutValue(filled);
+  if (!listed) co_return withoutValue(listed);
   for (const Json& row : *listed) tables[TableName::of(row)].engine = text(row, "engine");
+  for (const auto& [name, table] : tables) {
+    // Its rows would otherwise be written as the server stops, after the last look at it.
+    if (table.engine != "Buffer" || !fence.holds()) continue;
+    if (Result<> flushed = co_await host.execute("OPTIMIZE TABLE " + name.sql(), Host::quickly); !flushed)
+      co_return flushed;
+  }
+  const auto filled =
+      co_await host.select("SELECT DISTINCT database, table FROM system.parts WHERE active AND rows > 0");
+  if (!filled) co_return withoutValue(filled);
   for (const Json& row : *filled) {
     if (const auto table = tables.find(TableName::of(row)); table != tables.end()) table->second.hasRows = true;
   }
@@ -109,7 +115,7 @@ Task<Result<>> Server::askReplication() {
   const auto rows = co_await host.select(
       "SELECT database, table, zookeeper_path, is_readonly + is_session_expired AS readonly, log_max_index, "
       "log_pointer, "
-      "inserts_in_queue FROM system.replicas WHERE " +
+      "queue_size FROM system.replicas WHERE " +
       isUsers("database"));
   if (!rows) co_return withoutValue(rows);
   for (const Json& row : *rows) {
@@ -118,7 +124,7 @@ Task<Result<>> Server::askReplication() {
     table.readOnly = number(row, "readonly") > 0;
     table.logEnd = number(row, "log_max_index");
     table.logPointer = number(row, "log_pointer");
-    table.fetches = number(row, "inserts_in_queue");
+    table.queued = number(row, "queue_size");
   }
   co_return {};
 }
@@ -157,12 +163,13 @@ Task<bool> Server::hasCaughtUp(const std::map<std::string, std::int64_t>& logEnd
       co_return true;  // Waiting would not help.
     }
     if (end->second > 0 && table.logPointer <= end->second) lag = "is behind on " + name.sql();
-    fetching = fetching || table.fetches > 0;
+    fetching = fetching || table.queued > 0;
   }
   if (lag || !fetching) co_return !lag;
 
   const auto queued = co_await host.select(
-      "SELECT database, table, new_part_name FROM system.replication_queue WHERE type IN ('GET_PART', 'ATTACH_PART') "
+      "SELECT database, table, node_name, new_part_name FROM system.replication_queue WHERE type IN ('GET_PART', "
+      "'ATTACH_PART', 'REPLACE_RANGE') "
       "AND " +
       isUsers("database"));
   if (queued && !awaited) awaited = *queued;

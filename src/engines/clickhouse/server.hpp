@@ -17,7 +17,7 @@ struct Table {
   bool readOnly = false;
   std::int64_t logEnd = 0;  // The last entry of the log that its replicas share.
   std::int64_t logPointer = 0;
-  std::int64_t fetches = 0;
+  std::int64_t queued = 0;
 };
 
 // How far a server is closed to writes.

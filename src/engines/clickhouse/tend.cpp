@@ -132,9 +132,10 @@ void ClusterFindings::dissolve(Plan& plan, int index, const Group& group) const 
   }
   // One name for all shards, so that one moves at a time.
   if (std::ranges::count(plan.actions, "moving partitions", &reconcile::Action::name) > 0) return;
-  plan.waits.insert(plan.waits.begin(), fmt::format("moving the partitions of shard {} to shard {}", index, targetShard));
+  plan.waits.insert(plan.waits.begin(),
+                    fmt::format("moving the partitions of shard {} to shard {}", index, targetShard));
   plan.act({.name = "moving partitions",
-            .work = [move] { return movePartitions(move); },
+            .work = [move] { return movePartition(move); },
             .stallReason = "MoveUncertain",
             .outlivesPass = true});
 }

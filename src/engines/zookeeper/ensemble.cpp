@@ -7,7 +7,6 @@
 #include "reconcile/manifests.hpp"
 #include "reconcile/names.hpp"
 #include "reconcile/process.hpp"
-#include "reconcile/progress.hpp"
 
 namespace sw::zookeeper {
 namespace {
@@ -124,7 +123,9 @@ void Ensemble::tend(Plan& plan, StringMap& files) const {
   plan.keep(kube::services, service(cluster, dialect_->pool),
             {{"spec",
               reconcile::serviceSpec(reconcile::selectorOf(cluster, dialect_->pool), {{dialect_->pool, clientPort}})}});
-  if (!leader_) return noteLostMajority(plan);
+  std::vector<std::string> names;
+  for (const auto& [name, line] : voters_) names.push_back(name);
+  if (!leader_) return plan.stallIfQuorumIsLost(dialect_->title + " servers", names);
   std::string& peers = files[dialect_->pool + ".peers"];
   for (const auto& [name, line] : voters_) peers += line + "\n";
   if (!closed_) {
@@ -148,20 +149,6 @@ void Ensemble::changeVoters(Plan& plan) const {
     if (member == nullptr || !member->admitted || member->leaving || plan.status.ledger.find(name)) continue;
     if (awaitsVote(name)) return reconfigure("giving a vote to " + name, "", lineOf(*member));
   }
-}
-
-void Ensemble::noteLostMajority(Plan& plan) const {
-  std::vector<std::string> lost;
-  for (const auto& [name, line] : voters_) {
-    const api::Member* member = world_->cluster.status.member(name);
-    if (member != nullptr && hasLostVolume(*world_, *member)) lost.push_back(name);
-  }
-  if (lost.empty() || 2 * lost.size() < voters_.size()) return;
-  plan.stallOn(
-      "QuorumLost",
-      fmt::format("{} of {} {} servers have lost their data, among them {}. Empty ones would outvote what is left, so "
-                  "none gets a vote. Restore their volumes",
-                  lost.size(), voters_.size(), dialect_->title, lost.front()));
 }
 
 }  // namespace sw::zookeeper

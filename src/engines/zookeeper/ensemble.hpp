@@ -49,7 +49,6 @@ class Ensemble {
   std::string lineOf(const api::Member& member) const;
   bool awaitsVote(const std::string& name) const;
   void changeVoters(reconcile::Plan& plan) const;
-  void noteLostMajority(reconcile::Plan& plan) const;
 
   const reconcile::World* world_;
   const Dialect* dialect_;

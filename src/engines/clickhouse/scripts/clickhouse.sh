@@ -29,7 +29,7 @@ cat >config.d/zz-member.xml <<END
   <macros>
     <shard>$SHARD</shard>
     <replica>$MEMBER_NAME</replica>
-    <started_fenced>$(grep -c '<readonly>' users.d/zz-fence.xml)</started_fenced>
+    <started_fenced>$(grep -c '<fenced' users.d/zz-fence.xml)</started_fenced>
   </macros>
 </clickhouse>
 END

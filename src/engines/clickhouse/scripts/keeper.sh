@@ -6,6 +6,7 @@ set -eu
 
 id=$((${MEMBER_NAME##*-n} + 1))
 data=/var/lib/clickhouse
+roster=/etc/shardwarden/operator
 
 voter() { echo "<server><id>$1</id><hostname>$2</hostname><port>9234</port>${3:-}</server>"; } # ID HOST [MORE]
 
@@ -16,10 +17,14 @@ if [ ! -e $data/voters.xml ]; then
       peer=${peer#server.}
       voter "${peer%%=*}" "$(echo "$peer" | sed 's/.*=\([^:]*\):.*/\1/')"
     done
-    # A newcomer never stands for election before the operator has added it.
-    voter $id "$MEMBER_HOST" "${peers:+<start_as_follower>true</start_as_follower>}"
-  } >$data/voters.new
+    } >$data/voters.new
   mv $data/voters.new $data/voters.xml
+fi
+
+# A newcomer stands for no election until the operator has added it. Its port opens only after startup_timeout.
+waits=
+if [ -s $data/voters.xml ] && [ -s $roster/keeper.peers ] && ! grep -qF "=$MEMBER_HOST:" $roster/keeper.peers; then
+  waits='<start_as_follower>true</start_as_follower>'
 fi
 
 cat >/tmp/keeper.xml <<END
@@ -36,7 +41,8 @@ cat >/tmp/keeper.xml <<END
     <snapshot_storage_path>$data/coordination/snapshots</snapshot_storage_path>
     <enable_reconfiguration>true</enable_reconfiguration>
     <hostname_checks_enabled>false</hostname_checks_enabled>
-    <raft_configuration>$(cat $data/voters.xml)</raft_configuration>
+    <coordination_settings><startup_timeout>1000</startup_timeout></coordination_settings>
+    <raft_configuration>$(cat $data/voters.xml)$(voter $id "$MEMBER_HOST" "$waits")</raft_configuration>
   </keeper_server>
 </clickhouse>
 END
