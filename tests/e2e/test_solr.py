@@ -74,7 +74,8 @@ def test_a_new_pod_port_loses_no_document_and_the_service_answers_throughout(sol
 @long
 def test_a_leader_that_is_deleted_around_the_gate_gives_way_first(solr, namespace):
     solr.create_small(replicas=2).add_collection("books", 4, 2)
-    victim = solr.pods()[1]
+    leader = next(replica for replica in solr.replicas()["books/shard1"] if replica.get("leader"))
+    victim = namespace.pod(leader["node_name"].partition(".")[0])
 
     with promise_kept(solr):
         namespace["pods"].delete(victim.name)

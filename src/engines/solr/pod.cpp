@@ -41,11 +41,13 @@ Json nodeSpec(const api::Cluster& cluster, const api::Member& member, const Json
   const Spec own = Spec::of(inputs);
   std::string properties;
   for (const auto& [name, value] : own.config) properties += fmt::format("\"-D{}={}\"\n", name, javaText(value.text));
-  const std::string managed = reconcile::serviceHost(cluster, zookeeper::service(cluster, zookeeper::poolName));
+  // The client shares its session's time among the hosts. With one, a try at a dead server would use all of it.
+  const std::string service = reconcile::serviceHost(cluster, zookeeper::service(cluster, zookeeper::poolName));
+  const std::vector managed(5, fmt::format("{}:{}", service, zookeeper::clientPort));
   StringMap variables{{"PROPERTIES", properties},
                       {"SOLR_PORT", std::to_string(own.solrAddressability.podPort)},
                       {"SOLR_MODULES", fmt::format("{}", fmt::join(own.modules, ","))},
-                      {"ZK_HOST", own.zookeeper.isManaged() ? fmt::format("{}:{}", managed, zookeeper::clientPort)
+                      {"ZK_HOST", own.zookeeper.isManaged() ? fmt::format("{}", fmt::join(managed, ","))
                                                             : own.zookeeper.connectString}};
   // The other half is for the index, which Lucene maps into memory.
   if (const auto limit = reconcile::memoryLimit(chosen)) variables["SOLR_HEAP"] = fmt::format("{}m", *limit / 2 >> 20);

@@ -43,20 +43,16 @@ void release(Plan& plan, Shard shard, api::Move& move) {
     return plan.waitFor(fmt::format("copying shard {} to {}", move.shard, move.to));
   }
   if (!wasReleasing && std::ranges::any_of(shard.copies, isHandingOver)) return;
-  // One copy for another leaves the shard as it was, unless a disruption under way has counted on both.
-  const auto isListed = [&](const Copy& copy) {
-    return copy.member != move.from && ledger.find(copy.member) != nullptr;
-  };
-  const bool budgeted = move.to.empty() || std::ranges::any_of(shard.copies, isListed);
   const int declared =
       std::min(world.findings->mover()->declaredCopies(shard.name), static_cast<int>(shard.copies.size()));
-  // A removal that has been asked for may still be carried out, so nothing but the last copy is reason to turn back.
-  shard.wanted = budgeted && !wasReleasing ? std::max(wantedAfter(shard, move), declared) : 1;
-  if (wasReleasing) shard.unsettled.reset();
+  shard.wanted = std::max(wantedAfter(shard, move), declared);
   const safety::Verdict verdict = judgeRelease(world.survey, ledger, world.budget, shard, move.from);
   const auto* handOver = std::get_if<safety::HandOver>(&verdict);
-  move.releasing = handOver != nullptr || std::holds_alternative<safety::Allow>(verdict);
-  if (!move.releasing) return plan.waitFor(fmt::format("moving a copy off {}: {}", move.from, explain(verdict)));
+  const bool mayGo = handOver != nullptr || std::holds_alternative<safety::Allow>(verdict);
+  // A removal that has been asked for may still be carried out, so the copy counts again only if it is the last.
+  const auto standsIn = [&](const Copy& copy) { return copy.member != move.from && copy.sync == Sync::InSync; };
+  move.releasing = mayGo || (wasReleasing && std::ranges::any_of(shard.copies, standsIn));
+  if (!mayGo) return plan.waitFor(fmt::format("moving a copy off {}: {}", move.from, explain(verdict)));
   if (handOver == nullptr) return drop(plan, move);
   const safety::Transfer& transfer = handOver->transfers.front();
   plan.order(
@@ -74,7 +70,15 @@ bool advance(Plan& plan, api::Move& move) {
   const std::vector<Shard>& shards = plan.world.findings->shards;
   const auto shard = std::ranges::find(shards, move.shard, &Shard::name);
   if (shard == shards.end() || !shard->replicable) return false;
+  // The new copy had better take the place of one that is lost, and the budget may leave no other way.
+  const auto lost = std::ranges::find_if(shard->copies, [&](const Copy& copy) {
+    return copy.sync == Sync::Down && copy.member != move.to && plan.unwanted.contains(copy.member);
+  });
   const Copy* old = shard->copyOn(move.from);
+  if (lost != shard->copies.end() && old != nullptr && old->sync == Sync::InSync) {
+    old = &*lost;
+    move = {move.shard, old->member, move.to};
+  }
   const Copy* fresh = shard->copyOn(move.to);
   if (old == nullptr && (fresh != nullptr || move.to.empty())) return false;
   if (!move.to.empty() && (fresh == nullptr || fresh->sync != Sync::InSync) && cannotTakeIt(plan, move.to)) {

@@ -53,7 +53,7 @@ def lose_volume(servers: Managed, pod: Pod) -> None:
 def wipe_disk(managed: Managed, pod: Pod) -> None:
     """The claim stays bound, to a disk that comes back empty."""
     volume = managed.namespace["persistentvolumeclaims"].get(pod.name)["spec"]["volumeName"]
-    (folder,) = sandbox_state().glob(f"**/volumes/{volume}")
+    folder = sandbox_state() / "volumes" / volume
     aside = folder.rename(folder.with_suffix(".wiped"))
     folder.mkdir()
     shutil.copystat(aside, folder)

@@ -1,19 +1,21 @@
 # shellcheck shell=bash
-# A leader that is stopped under writes can lose some. For a deletion that no gate has seen, each core gives way first.
+# A leader that is stopped under writes can lose some. For a deletion that no gate has seen, each gives way first.
 
 login=$(printf '%s' "shardwarden:$INTERNAL_PASSWORD" | base64 | tr -d '\n')
 
-step_down() { # CORE.PROPERTIES
-  local query
-  query=$(sed -n 's/^name=/core=/p; s/^coreNodeName=/core_node_name=/p; /^collection=/p; /^shard=/p' "$1" | tr '\n' '&')
+ask() { # PATH
   exec 3<>"/dev/tcp/127.0.0.1/$SOLR_PORT" || return
-  printf 'GET /solr/admin/cores?%saction=REJOINLEADERELECTION HTTP/1.0\r\nAuthorization: Basic %s\r\n\r\n' "$query" "$login" >&3
-  read -r -t 2 <&3
+  printf 'GET /solr/admin/%s HTTP/1.0\r\nAuthorization: Basic %s\r\n\r\n' "$1" "$login" >&3
+  timeout 5 cat <&3
 }
 
-for core in /var/solr/data/*/core.properties; do
-  if [[ -e $core ]] && ((SECONDS < 20)); then step_down "$core"; fi
+leaders=$(ask 'collections?action=CLUSTERSTATUS&indent=off' | tr -d ' \r\n' | grep -o '{[^{}]*"leader":"true"[^{}]*}' |
+  grep -F "\"node_name\":\"$MEMBER_HOST:" | sed 's/.*"core":"\([^"]*\)".*/\1/')
+
+for core in $leaders; do
+  query=$(sed -n 's/^coreNodeName=/core_node_name=/p; /^collection=/p; /^shard=/p' "/var/solr/data/$core/core.properties" | tr '\n' '&')
+  if ((SECONDS < 20)); then ask "cores?action=REJOINLEADERELECTION&${query}core=$core" >/dev/null; fi
 done
 
-# For updates that are under way, and for the Service to stop sending clients.
-sleep 2
+# The Service takes a moment to stop sending clients. Updates that wait for an election take three seconds.
+sleep "$([[ -n $leaders ]] && echo 5 || echo 2)"
