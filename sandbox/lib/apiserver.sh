@@ -17,6 +17,9 @@ serve() {
     --kubelet-preferred-address-types=InternalIP --enable-aggregator-routing
 }
 
+port_is_free() { [[ -z $(ss -Hltn 'sport = 6443') ]]; }
+
 if live_pid apiserver.pid >/dev/null; then kill_init apiserver.pid; fi
+wait_for "the old one's last thread to let go of the port" port_is_free
 serve </dev/null &>>log/apiserver.log &
 wait_for "the API server" kubectl get --raw /readyz

@@ -44,6 +44,8 @@ class Operator {
 
     co_await loop_.terminationSignal();
     log::info("stopping");
+    webhook_.hurry();
+    (*server)->stopKeepingAlive();
     leading.cancel();
     co_await election_.release();
     co_await loop_.sleep(lameDuckTime);

@@ -55,8 +55,10 @@ class Server : public HttpsServer {
 
   std::uint16_t port() const override { return port_; }
 
+  void stopKeepingAlive() override { draining_ = true; }
+
   Task<> drain(Duration limit) override {
-    draining_ = true;
+    stopKeepingAlive();
     accepting_.cancel();
     const Duration end = loop_.monotonic() + limit;
     while (inFlight_ > 0 && loop_.monotonic() < end) co_await answered_.wait(end - loop_.monotonic());

@@ -37,6 +37,9 @@ class HttpsServer {
 
   virtual std::uint16_t port() const = 0;
 
+  // From now on each answer closes its connection, so that clients look for a server afresh.
+  virtual void stopKeepingAlive() = 0;
+
   // Stops accepting, lets the requests in flight finish for up to `limit`, and closes every connection.
   virtual Task<> drain(Duration limit) = 0;
 };

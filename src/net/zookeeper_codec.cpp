@@ -26,7 +26,7 @@ std::string accessList(bool restricted) {
 }
 
 std::string bodyOf(const ZkRequest& request, bool restricted) {
-  const std::string path = encoded(request.path);
+  std::string path = encoded(request.path);
   switch (request.op) {
     case Op::Create: return path + encoded(request.data) + accessList(restricted) + encoded(0);
     case Op::Delete: return path + encoded(request.version);

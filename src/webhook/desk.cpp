@@ -65,6 +65,13 @@ void Desk::nudge() {
   changed_.notify();
 }
 
+void Desk::hurry(Duration deadline) {
+  for (const auto& waiting : queue_) {
+    if (const auto ticket = waiting.lock()) ticket->request.deadline = std::min(ticket->request.deadline, deadline);
+  }
+  decided_.notify();
+}
+
 Task<> Desk::serve() {
   while (true) {
     std::erase_if(queue_, [](const auto& ticket) { return ticket.expired() || ticket.lock()->decided; });

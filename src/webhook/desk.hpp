@@ -29,6 +29,9 @@ class Desk {
   // Has everything that waits judged again now.
   void nudge();
 
+  // Has nothing wait past this time on the monotonic clock.
+  void hurry(Duration deadline);
+
  private:
   struct Ticket {
     Request request;

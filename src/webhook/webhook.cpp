@@ -16,7 +16,7 @@ Webhook::Webhook(reconcile::Context context)
 // An eviction names a pod, and the name may pass to a new pod while the request waits. So a grant counts only if a
 // direct read still shows the pod that it was for.
 Task<Objection> Webhook::review(Eviction eviction) {
-  const Duration deadline = context_.clock.monotonic() + longestWait;
+  const Duration deadline = context_.clock.monotonic() + patience_;
   std::string grantedUid;
   Objection objection;
   while (!objection) {
@@ -28,12 +28,20 @@ Task<Objection> Webhook::review(Eviction eviction) {
     } else {
       grantedUid = (*pod)->uid;
       const std::shared_ptr<Desk> desk = deskFor(ClusterKey::of(**pod));
-      objection = co_await desk->ask({eviction.pod, grantedUid, eviction.dryRun, deadline});
+      objection = co_await desk->ask(
+          {eviction.pod, grantedUid, eviction.dryRun, std::min(deadline, context_.clock.monotonic() + patience_)});
     }
   }
   log::info(objection ? "eviction refused" : "eviction admitted",
             {{"pod", eviction.ns + "/" + eviction.pod}, {"reason", objection.value_or("")}});
   co_return objection;
+}
+
+void Webhook::hurry() {
+  patience_ = 200ms;
+  for (const auto& [key, open] : desks_) {
+    if (const auto desk = open.lock()) desk->hurry(context_.clock.monotonic() + patience_);
+  }
 }
 
 // Nothing if the pod's going can harm no cluster of ours.

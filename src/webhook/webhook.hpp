@@ -19,11 +19,15 @@ class Webhook {
 
   Task<Objection> review(Eviction eviction);
 
+  // For a replica that is stopping. A drain asks again after a refusal, but gives up when a request is cut off.
+  void hurry();
+
  private:
   Task<Result<std::optional<reconcile::Pod>>> guardedPod(const Eviction& eviction);
   std::shared_ptr<Desk> deskFor(const reconcile::ClusterKey& key);
 
   reconcile::Context context_;
+  Duration patience_ = longestWait;
   std::map<reconcile::ClusterKey, std::weak_ptr<Desk>> desks_;
   std::shared_ptr<reconcile::Store::Listener> listener_;
 };

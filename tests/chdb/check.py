@@ -10,8 +10,10 @@ from chdb.session import Session
 
 SCHEMA = [
     "CREATE DATABASE `my.db` ENGINE = Atomic",
-    "CREATE TABLE `my.db`.`it's` (id UInt64, note Nullable(String), tags Map(String, UInt8)) ENGINE = MergeTree PARTITION BY id ORDER BY id",
-    "CREATE MATERIALIZED VIEW `my.db`.a_view ENGINE = AggregatingMergeTree ORDER BY id AS SELECT id, uniqState(note) AS n FROM `my.db`.`it's` GROUP BY id",
+    "CREATE TABLE `my.db`.`it's` (id UInt64, note Nullable(String), tags Map(String, UInt8)) "
+    "ENGINE = MergeTree PARTITION BY id ORDER BY id",
+    "CREATE MATERIALIZED VIEW `my.db`.a_view ENGINE = AggregatingMergeTree ORDER BY id "
+    "AS SELECT id, uniqState(note) AS n FROM `my.db`.`it's` GROUP BY id",
     "CREATE TABLE `my.db`.notes (id UInt64) ENGINE = Log",
     "CREATE TABLE `my.db`.empty (id UInt64) ENGINE = Log",
     "INSERT INTO `my.db`.notes VALUES (1)",
@@ -73,7 +75,8 @@ for statement in SCHEMA:
 for statement in MOVE:
     run(f"EXPLAIN AST {statement}")
 for table in ("`my.db`.`it's`", f"`my.db`.`{run(TABLES).split()[0]}`"):
-    alike = f"SELECT count() FROM {table} WHERE startsWith(_part, '') AND {HASH} IN (SELECT {HASH} FROM {table} WHERE {HASH} % 1 = 0)"
+    sample = f"SELECT {HASH} FROM {table} WHERE {HASH} % 1 = 0"
+    alike = f"SELECT count() FROM {table} WHERE startsWith(_part, '') AND {HASH} IN ({sample})"
     assert run(alike) == run(f"SELECT count() FROM {table}") != "0\n"
 before = run(TABLES)
 

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from harness import shardwarden
 from harness.checker import promise_kept
 from harness.data import fill, missing
 from harness.faults import locked_out, slow_sync
@@ -117,3 +118,19 @@ def test_a_paused_cluster_refuses_evictions_and_keeps_an_edit_for_later(cluster,
     throughout("no server restarts", lambda: cluster.incarnations() == running)
 
     cluster.edit(paused=False).wait_replaced(old)
+
+
+@pytest.mark.long
+@pytest.mark.exclusive
+def test_a_waiting_eviction_is_answered_when_the_operator_is_killed(cluster, namespace):
+    cluster.create_one_shard(replicas=2)
+    primary, (first, second) = cluster.primary(), cluster.replicas()
+
+    with slow_sync(cluster, primary), ThreadPoolExecutor() as pool:
+        assert namespace.evict(first).granted
+        namespace.successor(first)
+        waiting = pool.submit(namespace.evict, second)
+        throughout("the eviction waits", lambda: not waiting.done(), seconds=1)
+        shardwarden.kill()
+
+        assert_waits_for(waiting.result(), 0, first)

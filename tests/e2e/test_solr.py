@@ -29,7 +29,7 @@ def solr(namespace):
 
 
 def assert_copies(solr, **copies):
-    """Each shard has just the replicas that it was made with, each on a pod of its own, and all of them active."""
+    """Each shard has just the replicas that it was made with, all active and on different pods."""
     names = {pod.name for pod in solr.pods()}
     for shard, pods in solr.layout().items():
         assert len(pods) == len(set(pods) & names) == copies[shard.partition("/")[0]], shard

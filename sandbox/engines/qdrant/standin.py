@@ -1,8 +1,9 @@
 #!/usr/bin/python3
-"""Stands in for Qdrant where no real one is at hand: the calls that the operator and its tests make, and no more.
+"""Stands in for Qdrant where no real one is at hand, with just the calls of the operator and its tests.
 
-Its consensus is a catalog that the lowest reachable peer changes and pushes to a majority. That keeps Raft's outward
-rules, and none of its guarantees under partitions. tests/data/qdrant holds the real replies that these are checked against.
+Its consensus is a catalog that the lowest reachable peer changes and pushes to a majority. That keeps
+Raft's outward rules, and none of its guarantees under partitions. Its replies are checked against the
+real ones in tests/data/qdrant.
 """
 
 import copy
@@ -139,7 +140,7 @@ class Peer:
                         apply(changed, op, a)
                         self.swap(changed)
                         self.gossip(voters)
-                        return changed
+                        return dict(changed)
             time.sleep(0.1)
         raise RefusedError(500, "Service internal error: Waiting for consensus operation commit failed")
 

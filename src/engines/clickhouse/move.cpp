@@ -20,7 +20,7 @@ constexpr std::int64_t sampleRows = 1'000'000;
 
 // A step that fails ends the run, and the next run resumes from the record.
 struct Halt : std::runtime_error {
-  explicit Halt(Error cause) : std::runtime_error(cause.message), kind(cause.kind) {}
+  explicit Halt(const Error& cause) : std::runtime_error(cause.message), kind(cause.kind) {}
   Error::Kind kind;
 };
 

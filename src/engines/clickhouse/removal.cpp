@@ -56,8 +56,10 @@ Result<const Server*> ClusterFindings::donorFor(const Server& newcomer) const {
 std::vector<std::string> ClusterFindings::soleData(const Server& server) const {
   std::vector<std::string> found;
   for (const auto& [name, table] : server.tables) {
+    // One that is restarting to end its sessions goes on answering while it unloads its tables.
     const auto lacksIt = [&](const Server* other) {
-      return other->answers() && (!isNew(*other) || !other->lag) && !replicates(*other, table.path);
+      return other->answers() && !other->fence.oldSessions && (!isNew(*other) || !other->lag) &&
+             !replicates(*other, table.path);
     };
     if (table.hasRows && (table.path.empty() || std::ranges::any_of(groupOf(server).servers, lacksIt)))
       found.push_back("table " + name.sql());

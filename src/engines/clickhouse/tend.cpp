@@ -103,9 +103,8 @@ void ClusterFindings::close(Plan& plan, const Server& server) const {
 void ClusterFindings::dissolve(Plan& plan, int index, const Group& group) const {
   if (group.stage == Stage::Open && !group.tablesToMove.empty() &&
       spec_.onShardRemoval == Spec::OnShardRemoval::Refuse) {
-    std::vector<std::string> names;
-    for (const TableName& table : group.tablesToMove) names.push_back(table.sql());
-    names.resize(std::min<std::size_t>(names.size(), 10));
+    std::vector<std::string> names(std::min<std::size_t>(group.tablesToMove.size(), 10));
+    std::ranges::generate(names, [table = group.tablesToMove.begin()]() mutable { return table++->sql(); });
     return plan.stallOn(
         "ShardNotEmpty",
         fmt::format("shard {} is to go, but has rows in {}. Empty them, set onShardRemoval: MoveData, or undo the edit",

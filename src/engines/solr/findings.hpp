@@ -54,6 +54,7 @@ class CloudFindings : public reconcile::Findings, public reconcile::Mover {
   void reportShard(const Slice& slice, bool pull);
   std::set<std::string> unlistedCores(const Node& node) const;
   bool stateIsComplete() const;
+  void chooseWhoServes();
   void reportNode(const std::string& member, const Node& node);
 
   void keepSecurity(reconcile::Plan& plan, StringMap& files) const;

@@ -46,6 +46,24 @@ Task<> CloudFindings::survey(net::ZooKeeperClient& client) {
     if (state_->liveNodes.empty()) outage = "no node is live";
   }
   for (const auto& [member, node] : nodes_) reportNode(member, node);
+  chooseWhoServes();
+}
+
+// A node leaves the Service as soon as it is known to be going, since the news takes seconds to reach every proxy.
+void CloudFindings::chooseWhoServes() {
+  const api::Status& status = world_.cluster.status;
+  const auto isGoing = [&](const std::string& member) {
+    const safety::Entry* entry = status.ledger.find(member);
+    return status.member(member)->evacuating || (entry != nullptr && entry->podUid == world_.pod(member)->uid);
+  };
+  const auto isUp = [&](const auto& entry) {
+    return std::holds_alternative<safety::Known>(members.at(entry.first).sighting);
+  };
+  const bool someStay =
+      std::ranges::any_of(nodes_, [&](const auto& entry) { return isUp(entry) && !isGoing(entry.first); });
+  for (const auto& entry : nodes_) {
+    if (isUp(entry)) members.at(entry.first).role = someStay && isGoing(entry.first) ? "" : "replica";
+  }
 }
 
 Task<> CloudFindings::askNode(std::string member) {

@@ -13,9 +13,10 @@ using zookeeper::Op;
 
 void CloudFindings::tend(Plan& plan) const {
   const api::Cluster& cluster = world_.cluster;
+  StringMap serving = reconcile::selectorOf(cluster, poolName);
+  serving[reconcile::label::role] = "replica";
   // By name, so that it reaches each pod on the port that it has.
-  plan.keep(kube::services, cluster.name,
-            {{"spec", reconcile::serviceSpec(reconcile::selectorOf(cluster, poolName), {{poolName, servicePort}})}});
+  plan.keep(kube::services, cluster.name, {{"spec", reconcile::serviceSpec(serving, {{poolName, servicePort}})}});
   StringMap files;
   if (ensemble_) ensemble_->tend(plan, files);
   if (state_) {

@@ -42,9 +42,11 @@ void reap(Plan& plan, const Pod& pod) {
 void keepPods(Plan& plan) {
   for (const api::Member& member : plan.status.members) {
     // Taking a member's vote away can need that very vote.
-    if (member.leaving && !(plan.world.findings->outage && plan.world.findings->members.at(member.name).votes &&
-                            !plan.forgettable.contains(member.name)))
-      continue;
+    const auto isNeeded = [&] {
+      return plan.world.findings->outage && plan.world.findings->members.at(member.name).votes &&
+             !plan.forgettable.contains(member.name);
+    };
+    if (member.leaving && !isNeeded()) continue;
     const Pod* pod = plan.world.pod(member.name);
     if (pod == nullptr) {
       create(plan, member);

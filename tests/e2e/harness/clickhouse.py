@@ -70,7 +70,7 @@ class ClickHouse(Database, Coordinated):
         self.sql(f"SELECT count() FROM {self.full_name(table)}")
 
     def stored(self, table: str) -> list[int]:
-        """Read from each replica itself. They must come to agree, and the rows that are on their way must arrive."""
+        """Read from each replica itself. Rows that are on their way get time to arrive."""
         wanted = set(self.acknowledged[table])
         found: list[int] = []
 

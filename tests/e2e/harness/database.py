@@ -122,7 +122,7 @@ class _Client(threading.Thread):
 
 @contextmanager
 def under_load(database: Database) -> Iterator[Outcome]:
-    """Writes to and reads from every table through the Service while the block runs, then reads everything back."""
+    """Writes and reads every table through the Service while the block runs, then reads all back."""
     calls: list[Callable[[str], object]] = [database.write, database.touch]
     clients = [_Client(partial(call, table)) for table in database.tables for call in calls]
     outcome = Outcome()

@@ -62,7 +62,7 @@ def wipe_disk(managed: Managed, pod: Pod) -> None:
 
 @contextmanager
 def frozen(pod: Pod) -> Iterator[None]:
-    """The pod's server hangs, with its connections open. Its process is the one that has the pod's volumes."""
+    """The pod's server hangs, with its connections open. It is the process with the pod's volumes."""
     processes = [
         path.parent for path in Path("/proc").glob("[0-9]*/mountinfo") if _has(path, f"/pods/{pod.uid}/")
     ]

@@ -11,7 +11,7 @@ from harness.wait import until
 
 class Qdrant(Database):
     kind, data_pool, version, port = "QdrantCluster", "qdrant", "1.18.3", 6333
-    # A write that meets a stopped replica waits for consensus, and that for an election if the leader has gone.
+    # A write that meets a stopped replica waits for consensus, which may need an election.
     max_stall = 15
 
     def __init__(self, namespace: Namespace, name: str = "vectors") -> None:

@@ -29,6 +29,6 @@ fi
 export LOG4J_PROPS SOLR_OPTS="${SOLR_OPTS:-} @/tmp/arguments" SOLR_PID_DIR=/tmp
 export SOLR_HOME=/var/solr/data SOLR_LOGS_DIR=/var/solr/logs
 export SOLR_HOST="$MEMBER_HOST" SOLR_HOST_ADVERTISE="$MEMBER_HOST" SOLR_JETTY_HOST=0.0.0.0 SOLR_HOST_BIND=0.0.0.0
-export SOLR_PORT_LISTEN="$SOLR_PORT"
+export SOLR_PORT_LISTEN="${SOLR_PORT:?}"
 await_name
 exec solr start -f
