@@ -17,7 +17,7 @@ write_operator_image() ( # ARCHIVE NAME:TAG
 )
 
 image() { # [NAME:TAG]
-  local name=${1:-$repository:$(sed -n 's/^appVersion: //p' "$chart/Chart.yaml")}
+  local name=${1:-$repository:$(version)}
   need_debs jq
   build shardwarden
   write_operator_image build/shardwarden-image.tar "$name"

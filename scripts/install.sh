@@ -17,7 +17,7 @@ need_debs() { # PACKAGE...
 
 need_compiler() {
   need_debs clang-19 lld-19 libclang-rt-19-dev cmake ninja-build ccache \
-    libboost1.81-dev libssl-dev libhiredis-dev libyaml-cpp-dev libfmt-dev libcli11-dev \
+    libboost1.81-dev libssl-dev libhiredis-dev libyaml-cpp-dev libfmt-dev libcli11-dev prometheus-cpp-dev \
     libgtest-dev libgmock-dev librapidcheck-dev
 }
 
@@ -32,6 +32,7 @@ need_venv() { # NAME REQUIREMENTS
   step "Installing Python tools in $venv"
   /usr/bin/python3 -m venv --clear "$venv"
   "$venv/bin/pip" install --quiet --no-deps --requirement "$2"
+  [[ $1 != venv ]] || "$venv/bin/pip" check >&2
   cp "$2" "$venv/requirements.txt"
 }
 

@@ -29,10 +29,12 @@ lint() {
   step mypy
   mypy --no-error-summary
   step helm lint
-  helm lint --quiet --strict "$chart"
+  helm lint --quiet --strict "$chart" --set monitoring.podMonitor=true,monitoring.alerts=true,monitoring.dashboard=true
   step "generated files"
   build
   build/shardwarden crds | cmp -s - "$chart/files/crds.yaml" || die "the chart's CRDs are stale; run './dev generate'"
+  python scripts/reference.py <"$chart/files/crds.yaml" | cmp -s - docs/reference.md ||
+    die "docs/reference.md is stale; run './dev generate'"
   step clang-tidy
   python scripts/tidy.py "$cache/tidy"
 }

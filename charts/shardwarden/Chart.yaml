@@ -1,6 +1,6 @@
 apiVersion: v2
 name: shardwarden
-description: A Kubernetes operator that rolls, drains and scales Valkey in parallel without losing a write
+description: Rolls, drains and scales Valkey, Solr, ClickHouse, Qdrant and YugabyteDB without losing a write
 type: application
 version: 0.1.0
 appVersion: 0.1.0

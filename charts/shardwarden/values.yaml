@@ -22,3 +22,15 @@ podAnnotations: {}
 crds:
   # Turn off to manage the CRDs yourself, from `shardwarden crds`. Uninstalling never deletes them.
   install: true
+
+# Manage this one namespace, with a Role in place of rights to all. Empty means every namespace.
+watchNamespace: ""
+
+monitoring:
+  # These two need the Prometheus Operator's CRDs.
+  podMonitor: false
+  alerts: false
+  # A ConfigMap for Grafana's sidecar.
+  dashboard: false
+  # For all three, so that your Prometheus selects them.
+  labels: {}

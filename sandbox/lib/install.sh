@@ -39,8 +39,8 @@ install_engine() {
 
 folder=$SANDBOX_HOME what=Kubernetes recipe=$src/lib action=install_kubernetes
 if [[ -n $engine ]]; then folder+=/engines/$engine what=$engine recipe=$src/engines/$engine action=install_engine; fi
-own_program=${engine^^}_BINARY
-stamp=$({ cat "$0" ${!own_program:+"${!own_program}"}; [[ -z $engine ]] || cat "$src/lib/image.sh" "$recipe"/*.* "$src"/engines/*.sh; } | sha256sum)
+own_program=${engine^^}_BINARY own_home=${engine^^}_HOME
+stamp=$({ printf %s "${!own_home:-}"; cat "$0" ${!own_program:+"${!own_program}"}; [[ -z $engine ]] || cat "$src/lib/image.sh" "$recipe"/*.* "$src"/engines/*.sh; } | sha256sum)
 mkdir -p "$folder" && cd "$folder"
 exec {lock}<. && flock "$lock"
 [[ -e installed && $(<installed) == "$stamp" ]] && exit

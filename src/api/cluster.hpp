@@ -10,6 +10,15 @@ namespace sw::api {
 
 inline constexpr std::string_view apiVersion = "shardwarden.io/v1alpha1";
 
+// What a person, or the command line, sets on a resource.
+namespace annotation {
+inline constexpr auto restartedAt = "shardwarden.io/restartedAt";
+inline constexpr auto restartPods = "shardwarden.io/restart-pods";
+inline constexpr auto holdRollout = "shardwarden.io/hold-rollout";
+inline constexpr auto replace = "shardwarden.io/replace";
+inline constexpr auto acceptDataLoss = "shardwarden.io/accept-data-loss";
+}  // namespace annotation
+
 // A resource of any of our kinds.
 struct Cluster {
   std::string kind;
@@ -21,6 +30,7 @@ struct Cluster {
   bool deleting = false;
   std::string restartedAt;
   bool holdRollout = false;
+  std::vector<std::string> toRestart;  // The UIDs of pods, so that each restarts once.
   std::vector<std::string> toReplace;
   std::vector<std::string> lossAccepted;
   Json rawSpec;  // The engine reads its own fields from here.

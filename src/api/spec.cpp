@@ -293,6 +293,19 @@ Rule minAvailableFits(const std::string& copies, const std::string& members) {
           "podDisruptionBudget.minAvailable exceeds the number of members that it applies to"};
 }
 
+Rule authIsFixed(std::string_view why) {
+  const auto disabled = [](std::string_view spec) {
+    return fmt::format("(has({0}.auth) && has({0}.auth.disabled) && {0}.auth.disabled)", spec);
+  };
+  return {disabled("self") + " == " + disabled("oldSelf"),
+          fmt::format("auth cannot be turned on or off later, since {}", why)};
+}
+
+Rule neverDisposable(std::string_view why) {
+  return {"!has(self.storage.disposable) || !self.storage.disposable",
+          fmt::format("{}, so its storage cannot be disposable", why)};
+}
+
 std::int64_t quantity(const std::string& text) {
   char* end = nullptr;
   const long double amount = std::strtold(text.c_str(), &end);

@@ -37,6 +37,7 @@ struct Placement {
   std::string topologyZoneKey;
   std::string nodeHostnameKey;
 
+  std::string zoneKey() const { return topologyZoneKey.empty() ? "topology.kubernetes.io/zone" : topologyZoneKey; }
   bool operator==(const Placement&) const = default;
 };
 
@@ -127,6 +128,10 @@ Rule versionChange(std::string_view holds, std::string message);
 
 // A rule for a spec: `minAvailable` fits a shard of `copies` and a data pool of `members`, both CEL expressions.
 Rule minAvailableFits(const std::string& copies, const std::string& members);
+
+// Rules for the spec of a kind that cannot do these things, each with the reason.
+Rule authIsFixed(std::string_view why);
+Rule neverDisposable(std::string_view why);
 
 // A Kubernetes quantity such as "1.5Gi", rounded up; 0 if it is none.
 std::int64_t quantity(const std::string& text);

@@ -1,5 +1,7 @@
 #include "api/status.hpp"
 
+#include <algorithm>
+
 namespace sw::api {
 
 using safety::Entry;
@@ -15,6 +17,40 @@ template <>
 const std::vector<std::string_view>& names<safety::Cause>() {
   static const std::vector<std::string_view> all{"Eviction", "Roll", "Retire"};
   return all;
+}
+
+template <>
+const std::vector<std::string_view>& names<safety::Quorum::Kind>() {
+  static const std::vector<std::string_view> all{"Fixed", "Arbiters", "Leaders"};
+  return all;
+}
+
+template <>
+const Shape<safety::Quorum>& shape() {
+  using safety::Quorum;
+  static const Shape<Quorum> quorum{{
+      {"name", &Quorum::name, "What its voters are called."},
+      {"kind", &Quorum::kind, "Arbiters also carry out handovers. Among Leaders, a handover passes the vote on."},
+      {"voters", &Quorum::voters, "The members of which a majority must be up."},
+  }};
+  return quorum;
+}
+
+template <>
+const Shape<Shard>& shape() {
+  static const Shape<Shard> shard{{
+      {"name", &Shard::name, "Its name, and in brackets how many more shards have just the same copies."},
+      {"leader", &Shard::leader, "The member that leads it, if any."},
+      {"inSync", &Shard::inSync, "The members whose copy is in sync."},
+      {"catchingUp", &Shard::catchingUp, "The members whose copy is behind."},
+      {"down", &Shard::down, "The members whose copy does not serve."},
+      {"wanted", &Shard::wanted, "How many copies it should have."},
+      {"fewest", &Shard::fewest, "With fewer copies in sync it takes no writes."},
+      {"unsettled", &Shard::unsettled, "A change under way, which must end before one of its members may go."},
+      {"replicable", &Shard::replicable, "The engine can give it another copy."},
+      {"derived", &Shard::derived, "It can be made again from another shard."},
+  }};
+  return shard;
 }
 
 template <>
@@ -102,6 +138,10 @@ const Shape<Status>& shape() {
                      {"x-kubernetes-list-type", "map"},
                      {"x-kubernetes-list-map-keys", json::array{"type"}}}}},
       {"version", &Status::version, "The highest version that a member has run.", {.keywords = {{"maxLength", 40}}}},
+      {"finalizedVersion",
+       &Status::finalizedVersion,
+       "Where an upgrade can be rolled back: the version that the data is committed to. No older one can run.",
+       {.keywords = {{"maxLength", 40}}}},
       {"size", &Status::size, "The present value of the field that `kubectl scale` sets."},
       {"selector", &Status::selector, "Selects the data pool's pods."},
       {"inSync", &Status::inSync, "The members in sync, out of all."},
@@ -123,8 +163,39 @@ const Shape<Status>& shape() {
       ledgerField("ledgerEpoch", &safety::Ledger::epoch,
                   "Rises when a disruption ends. A survey begun before that cannot justify the next one."),
       {"moves", &Status::moves, "The copies on their way to another member. Each is written here before it begins."},
+      {"shards", &Status::shards, "Where the last survey found each shard. The operator itself never goes by this."},
+      {"shardsOmitted", &Status::shardsOmitted, "How many entries `shards` lacks, since it holds at most 1000."},
+      {"quorums", &Status::quorums, "The groups that must keep a majority, as the last survey found them."},
   }};
   return status;
+}
+
+Shard Shard::of(const safety::Shard& shard) {
+  Shard shown{.name = shard.name,
+              .wanted = shard.wanted,
+              .fewest = shard.fewest,
+              .unsettled = shard.unsettled.value_or(""),
+              .replicable = shard.replicable,
+              .derived = shard.derived};
+  for (const safety::Copy& copy : shard.copies) {
+    if (copy.leader) shown.leader = copy.member;
+    const bool down = copy.sync == safety::Sync::Down;
+    (copy.sync == safety::Sync::InSync ? shown.inSync : down ? shown.down : shown.catchingUp).push_back(copy.member);
+  }
+  for (auto* members : {&shown.inSync, &shown.catchingUp, &shown.down}) std::ranges::sort(*members);
+  return shown;
+}
+
+safety::Shard Shard::surveyed() const {
+  safety::Shard shard{.name = name, .wanted = wanted, .replicable = replicable, .fewest = fewest, .derived = derived};
+  if (!unsettled.empty()) shard.unsettled = unsettled;
+  const auto add = [&](const std::vector<std::string>& members, safety::Sync sync, const char* note) {
+    for (const std::string& member : members) shard.copies.push_back({member, sync, member == leader, true, note});
+  };
+  add(inSync, safety::Sync::InSync, "");
+  add(catchingUp, safety::Sync::CatchingUp, "is catching up");
+  add(down, safety::Sync::Down, "is down");
+  return shard;
 }
 
 const Member* Status::member(const std::string& name) const {

@@ -42,6 +42,27 @@ struct Move {
   bool operator==(const Move&) const = default;
 };
 
+// As the last survey found it, for the command line.
+struct Shard {
+  std::string name;
+  std::string leader;
+  std::vector<std::string> inSync;
+  std::vector<std::string> catchingUp;
+  std::vector<std::string> down;
+  int wanted = 1;
+  int fewest = 1;
+  std::string unsettled;
+  bool replicable = true;
+  bool derived = false;
+
+  static Shard of(const safety::Shard& shard);
+  safety::Shard surveyed() const;
+  bool operator==(const Shard&) const = default;
+};
+
+// Keeps the resource well within the size that etcd takes.
+inline constexpr std::size_t mostShardsShown = 1000;
+
 struct Condition {
   std::string type;
   std::string status;
@@ -57,6 +78,7 @@ struct Status {
   std::int64_t observedGeneration = 0;
   std::vector<Condition> conditions;
   std::string version;
+  std::string finalizedVersion;
   int size = 0;
   std::string selector;
   std::string inSync;
@@ -67,6 +89,9 @@ struct Status {
   std::map<std::string, NodeIndex> nextNodeIndexes;
   safety::Ledger ledger;
   std::vector<Move> moves;
+  std::vector<Shard> shards;
+  int shardsOmitted = 0;
+  std::vector<safety::Quorum> quorums;
 
   const Member* member(const std::string& name) const;
   Member* member(const std::string& name);
@@ -75,6 +100,10 @@ struct Status {
   bool operator==(const Status&) const = default;
 };
 
+template <>
+const std::vector<std::string_view>& names<Member::State>();
+template <>
+const std::vector<std::string_view>& names<safety::Cause>();
 template <>
 const Shape<Status>& shape();
 

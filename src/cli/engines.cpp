@@ -4,6 +4,7 @@
 #include "engines/qdrant/engine.hpp"
 #include "engines/solr/engine.hpp"
 #include "engines/valkey/engines.hpp"
+#include "engines/yugabyte/engine.hpp"
 
 namespace sw::cli {
 
@@ -13,6 +14,7 @@ Engines::Engines(net::Loop& loop) : http_(net::makeHttpClient(loop)), zookeeper_
   engines_.push_back(solr::engine(*http_, *zookeeper_, loop));
   engines_.push_back(clickhouse::engine(*http_, *zookeeper_, loop));
   engines_.push_back(qdrant::engine(*http_, loop));
+  engines_.push_back(yugabyte::engine(*http_, loop));
 }
 
 std::vector<const reconcile::Engine*> Engines::all() const {

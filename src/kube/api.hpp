@@ -27,6 +27,7 @@ inline constexpr Resource configMaps{"v1", "ConfigMap", "configmaps"};
 inline constexpr Resource secrets{"v1", "Secret", "secrets"};
 inline constexpr Resource nodes{"v1", "Node", "nodes"};
 inline constexpr Resource events{"v1", "Event", "events"};
+inline constexpr Resource jobs{"batch/v1", "Job", "jobs"};
 inline constexpr Resource disruptionBudgets{"policy/v1", "PodDisruptionBudget", "poddisruptionbudgets"};
 inline constexpr Resource networkPolicies{"networking.k8s.io/v1", "NetworkPolicy", "networkpolicies"};
 inline constexpr Resource storageClasses{"storage.k8s.io/v1", "StorageClass", "storageclasses"};

@@ -9,17 +9,17 @@
 
 namespace sw::kube {
 
-// The objects of one kind in all namespaces, each reduced by `parse` to what we need of it.
+// The objects of one collection, each reduced by `parse` to what we need of it.
 // A pointer into the cache is good until the caller next suspends.
 template <class T>
 class Cache {
  public:
   // `onChange` follows each addition, each change to the parsed value, and each deletion, with the last value.
-  Cache(Api& api, Clock& clock, Resource resource, std::string labelSelector, std::function<T(const Json&)> parse,
+  Cache(Api& api, Clock& clock, Ref collection, std::string labelSelector, std::function<T(const Json&)> parse,
         std::function<void(const T&)> onChange)
       : parse_(std::move(parse)),
         onChange_(std::move(onChange)),
-        mirror_(api, clock, resource, std::move(labelSelector),
+        mirror_(api, clock, std::move(collection), std::move(labelSelector),
                 {.put = [this](const Key& key, const Json& object) { put(key, parse_(object)); },
                  .erase = [this](const Key& key) { onChange_(values_.extract(key).mapped()); }}) {}
   Cache(Cache&&) = delete;

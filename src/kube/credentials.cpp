@@ -8,6 +8,7 @@
 #include "base/crypto.hpp"
 #include "base/file.hpp"
 #include "base/yaml.hpp"
+#include "kube/exec_plugin.hpp"
 
 namespace sw::kube {
 namespace {
@@ -78,10 +79,10 @@ Result<Credentials> forServer(const std::string& address) {
 
 // Ignoring any of these would connect in another way, or as someone else, than kubectl does.
 Result<> checkSupported(const Json& cluster, const Json& user) {
-  for (const std::string key : {"exec", "auth-provider", "username", "as"}) {
+  for (const std::string key : {"auth-provider", "username", "as"}) {
     if (!at(user, key).is_null()) {
       return fail("the kubeconfig's user has \"" + key +
-                  "\", which is not supported: use a token or a client certificate");
+                  "\", which is not supported: use a token, a client certificate or an exec plugin");
     }
   }
   if (flag(cluster, "insecure-skip-tls-verify")) {
@@ -115,6 +116,10 @@ Result<Credentials> fromContext(const Kubeconfig& config, const std::string& nam
   tls.serverName = text(cluster->settings, "tls-server-name");
   credentials->token = text(user->settings, "token");
   credentials->tokenFile = user->path("tokenFile");
+  if (const Json& plugin = at(user->settings, "exec"); !plugin.is_null()) {
+    if (auto ran = askPlugin(plugin, user->folder, cluster->settings, *credentials); !ran)
+      return std::unexpected(ran.error());
+  }
   if (auto ns = text(context->settings, "namespace"); !ns.empty()) credentials->ns = std::move(ns);
   return credentials;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "base/result.hpp"
@@ -15,8 +16,9 @@ struct Credentials {
   std::string pathPrefix;  // For a server behind a gateway.
   net::ClientTls tls;
   std::string token;
-  std::string tokenFile;       // Wins over `token`. It rotates, so it is read for each request.
-  std::string ns = "default";  // The context's, or the pod's own.
+  std::string tokenFile;        // Wins over `token`. It rotates, so it is read for each request.
+  std::optional<Time> expires;  // Of what an exec plugin gave.
+  std::string ns = "default";   // The context's, or the pod's own.
 };
 
 // From the given file, else $KUBECONFIG, else the pod's service account, else ~/.kube/config.

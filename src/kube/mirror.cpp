@@ -20,10 +20,10 @@ std::uint64_t versionOf(const Json& object) {
 
 }  // namespace
 
-Mirror::Mirror(Api& api, Clock& clock, Resource resource, std::string labelSelector, Store store)
+Mirror::Mirror(Api& api, Clock& clock, Ref collection, std::string labelSelector, Store store)
     : api_(api),
       clock_(clock),
-      collection_{.resource = resource},
+      collection_(std::move(collection)),
       labelSelector_(std::move(labelSelector)),
       store_(std::move(store)) {}
 

@@ -25,7 +25,7 @@ class Mirror {
     std::function<void(const Key&)> erase;
   };
 
-  Mirror(Api& api, Clock& clock, Resource resource, std::string labelSelector, Store store);
+  Mirror(Api& api, Clock& clock, Ref collection, std::string labelSelector, Store store);
 
   Task<> run();
   void absorb(const Json& object);

@@ -42,7 +42,7 @@ Task<Result<>> refuse(Socket& socket, Error error) {
   co_return {};
 }
 
-class Server : public HttpsServer {
+class Server : public HttpServer {
  public:
   Server(Loop& loop, Listener listener, TlsContext context, Handler handler)
       : loop_(loop),
@@ -54,6 +54,12 @@ class Server : public HttpsServer {
   }
 
   std::uint16_t port() const override { return port_; }
+
+  Result<> present(const KeyPair& keys) override {
+    const Result<TlsContext> context = serverContext(keys);
+    if (context) context_ = *context;
+    return withoutValue(context);
+  }
 
   void stopKeepingAlive() override { draining_ = true; }
 
@@ -79,7 +85,9 @@ class Server : public HttpsServer {
   }
 
   Task<> serve(Socket socket) {
-    if (auto secured = co_await loop_.within(transferLimit, socket.acceptTls(context_)); !secured) {
+    Result<> secured;
+    if (context_) secured = co_await loop_.within(transferLimit, socket.acceptTls(context_));
+    if (!secured) {
       log::debug("a TLS handshake failed", {{"error", secured.error().message}});
       co_return;
     }
@@ -129,9 +137,9 @@ class Server : public HttpsServer {
 
 }  // namespace
 
-Result<std::unique_ptr<HttpsServer>> HttpsServer::listen(Loop& loop, const std::string& address, std::uint16_t port,
-                                                         const KeyPair& keys, Handler handler) {
-  auto context = serverContext(keys);
+Result<std::unique_ptr<HttpServer>> HttpServer::listen(Loop& loop, const std::string& address, std::uint16_t port,
+                                                       const std::optional<KeyPair>& keys, Handler handler) {
+  auto context = keys ? serverContext(*keys) : TlsContext();
   if (!context) return std::unexpected(context.error());
   auto listener = Listener::open(loop, address, port);
   if (!listener) return std::unexpected(listener.error());

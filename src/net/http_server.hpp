@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "base/result.hpp"
@@ -25,17 +26,20 @@ struct HttpResponse {
 };
 
 // Serves HTTP/1.1 until it is drained or destroyed. Destroying it cancels the handlers that are running.
-class HttpsServer {
+class HttpServer {
  public:
   using Handler = std::function<Task<HttpResponse>(HttpRequest)>;
 
-  // An empty address means all of them, and port 0 any that is free.
-  static Result<std::unique_ptr<HttpsServer>> listen(Loop& loop, const std::string& address, std::uint16_t port,
-                                                     const KeyPair& keys, Handler handler);
+  // An empty address means all of them, and port 0 any that is free. Without keys there is no TLS.
+  static Result<std::unique_ptr<HttpServer>> listen(Loop& loop, const std::string& address, std::uint16_t port,
+                                                    const std::optional<KeyPair>& keys, Handler handler);
 
-  virtual ~HttpsServer() = default;
+  virtual ~HttpServer() = default;
 
   virtual std::uint16_t port() const = 0;
+
+  // For the connections to come.
+  virtual Result<> present(const KeyPair& keys) = 0;
 
   // From now on each answer closes its connection, so that clients look for a server afresh.
   virtual void stopKeepingAlive() = 0;

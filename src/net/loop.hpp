@@ -21,6 +21,14 @@ class Loop : public Clock {
   // Returns when `main` ends, or throws what it threw.
   void run(Task<> main);
 
+  // The same for a task that returns something.
+  template <class T>
+  T finish(Task<T> main) {
+    std::optional<T> returned;
+    run([](Task<T> task, std::optional<T>& into) -> Task<> { into.emplace(co_await task); }(std::move(main), returned));
+    return *std::move(returned);
+  }
+
   // Ends at SIGTERM or SIGINT. Unless a task waits here, they end the process as usual.
   Task<> terminationSignal();
 

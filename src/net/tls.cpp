@@ -60,6 +60,12 @@ Result<KeyPair> selfSigned(std::vector<std::string> dnsNames, Duration validFor)
   return KeyPair{contents(certificatePem), contents(keyPem)};
 }
 
+bool isValidAt(std::string_view pem, Time time) {
+  const Certificate certificate = nextCertificate(reading(pem));
+  std::time_t then = time.time_since_epoch() / 1s;
+  return certificate && X509_cmp_time(X509_get0_notAfter(certificate.get()), &then) > 0;
+}
+
 Result<std::string> certificateSerial(std::string_view pem) {
   const Certificate certificate = nextCertificate(reading(pem));
   if (!certificate) return failure("invalid certificate");

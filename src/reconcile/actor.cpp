@@ -21,6 +21,7 @@ Task<Result<>> commit(Context context, const Plan& plan) {
     if (!stored) co_return std::unexpected(stored.error());
     context.store.absorb(ref.resource, *stored);
   }
+  for (const auto& verdict : plan.verdicts) ++context.verdicts[verdict];
   for (const Notice& notice : plan.notices) {
     using Type = kube::EventRecorder::Type;
     context.events.record(ref, cluster.uid, notice.warning ? Type::Warning : Type::Normal, notice.reason,

@@ -7,12 +7,16 @@
 
 namespace sw::reconcile {
 
+// How often the gate has given each verdict.
+using Tally = std::map<std::pair<safety::Cause, std::string_view>, std::int64_t>;
+
 // What the reconciler and the webhook of one operator process share.
 struct Context {
   kube::Api& api;
   Clock& clock;
   Store& store;
   kube::EventRecorder& events;
+  Tally& verdicts;
   std::string_view ns;  // Where the operator runs.
 };
 

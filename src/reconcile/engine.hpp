@@ -90,6 +90,7 @@ class Findings {
   std::vector<safety::Shard> shards;
   std::vector<safety::Quorum> quorums;
   std::optional<std::string> outage;  // What does not serve.
+  std::string caveat;                 // What a person should know of a cluster that serves.
   bool founded = false;
   int size = 0;  // In the unit that `kubectl scale` sets.
 };

@@ -4,11 +4,13 @@
 
 namespace sw::reconcile {
 
-Task<Result<net::HttpMessage>> HttpCaller::send(std::string member, net::HttpCall call, Duration timeout) const {
+Task<Result<net::HttpMessage>> HttpCaller::send(std::string member, net::HttpCall call, Duration timeout,
+                                                std::string portName) const {
   const Result<const Pod*> pod = world.runningPod(member);
   if (!pod) co_return std::unexpected(pod.error());
-  const auto port = (*pod)->ports.find((*pod)->seat.pool);
-  if (port == (*pod)->ports.end()) co_return fail("has no port named " + (*pod)->seat.pool);
+  if (portName.empty()) portName = (*pod)->seat.pool;
+  const auto port = (*pod)->ports.find(portName);
+  if (port == (*pod)->ports.end()) co_return fail("has no port named " + portName);
   auto reply = co_await http.send((*pod)->ip, static_cast<std::uint16_t>(port->second), std::move(call), timeout);
   if (!reply) co_return fail("does not answer: " + reply.error().message);
   co_return reply;

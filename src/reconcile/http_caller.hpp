@@ -9,8 +9,9 @@ namespace sw::reconcile {
 
 // Reaches one cluster's members over HTTP, at the address and port of the pods that really run. It is cheap to copy.
 struct HttpCaller {
-  // An Error completes "<member> ...".
-  Task<Result<net::HttpMessage>> send(std::string member, net::HttpCall call, Duration timeout) const;
+  // To the port of that name, or else the one named after the pool. An Error completes "<member> ...".
+  Task<Result<net::HttpMessage>> send(std::string member, net::HttpCall call, Duration timeout,
+                                      std::string portName = "") const;
 
   net::HttpClient& http;
   Clock& clock;

@@ -25,29 +25,16 @@ Json withDefaultRequests(api::Resources resources) {
   return api::write(resources);
 }
 
-// What every engine's pod has. It passes Pod Security "restricted".
-json::object commonPodSpec(const World& world, const api::Member& member, const api::Spec& chosen) {
-  json::array ports;
+Json commonPodSpec(const World& world, const api::Member& member, const api::Spec& chosen) {
+  Json spec = restrictedPodSpec(member.pool, chosen.resources);
+  json::array& ports = spec.at("containers").at(0).as_object()["ports"].emplace_array();
   for (const Port& port : world.pool(member.pool).ports)
     ports.push_back({{"name", port.name}, {"containerPort", port.number}});
-  const json::object container{{"name", member.pool},
-                               {"ports", std::move(ports)},
-                               {"resources", withDefaultRequests(chosen.resources)},
-                               {"securityContext",
-                                {{"allowPrivilegeEscalation", false},
-                                 {"readOnlyRootFilesystem", true},
-                                 {"capabilities", {{"drop", json::array{"ALL"}}}}}}};
   const json::object data =
       member.ephemeral ? json::object{{"name", "data"}, {"emptyDir", json::object{}}}
                        : json::object{{"name", "data"}, {"persistentVolumeClaim", {{"claimName", member.name}}}};
-  return {{"automountServiceAccountToken", false},
-          {"enableServiceLinks", false},
-          {"securityContext",
-           {{"runAsNonRoot", true},
-            {"fsGroupChangePolicy", "OnRootMismatch"},
-            {"seccompProfile", {{"type", "RuntimeDefault"}}}}},
-          {"containers", json::array{container}},
-          {"volumes", json::array{data}}};
+  spec.as_object()["volumes"] = json::array{data};
+  return spec;
 }
 
 // The part of a generated spec that has the volume "data" and mounts it.
@@ -65,6 +52,22 @@ Json whereDataIsKept(const Json& spec) {
 }
 
 }  // namespace
+
+Json restrictedPodSpec(const std::string& containerName, const api::Resources& resources) {
+  const json::object container{{"name", containerName},
+                               {"resources", withDefaultRequests(resources)},
+                               {"securityContext",
+                                {{"allowPrivilegeEscalation", false},
+                                 {"readOnlyRootFilesystem", true},
+                                 {"capabilities", {{"drop", json::array{"ALL"}}}}}}};
+  return {{"automountServiceAccountToken", false},
+          {"enableServiceLinks", false},
+          {"securityContext",
+           {{"runAsNonRoot", true},
+            {"fsGroupChangePolicy", "OnRootMismatch"},
+            {"seccompProfile", {{"type", "RuntimeDefault"}}}}},
+          {"containers", json::array{container}}};
+}
 
 Lifetime lifetimeOfData(const api::Cluster& cluster) {
   return cluster.spec.storage.whenDeleted == api::Storage::WhenDeleted::Delete ? Lifetime::WithCluster

@@ -24,6 +24,8 @@ StringMap selectorOf(const api::Cluster& cluster, const std::string& pool = "", 
 Json manifest(const api::Cluster& cluster, const kube::Resource& resource, const std::string& name, json::object body,
               Lifetime lifetime);
 json::object serviceSpec(const StringMap& selector, const std::vector<Port>& ports);
+// What every pod of ours has. It passes Pod Security "restricted".
+Json restrictedPodSpec(const std::string& containerName, const api::Resources& resources);
 Json claimManifest(const World& world, const api::Status& status, const api::Member& member);
 Json podManifest(const World& world, const api::Status& status, const api::Member& member, const Json& inputs);
 

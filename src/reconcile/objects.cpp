@@ -131,6 +131,9 @@ Child Child::parse(const Json& object) {
   Child child{Meta::parse(object), text(object, "metadata", "annotations", annotation::intent),
               stringMap(object, "data")};
   child.data.merge(stringMap(object, "binaryData"));
+  child.succeeded = at(conditionOf(object, "Complete"), "status") == "True";
+  if (const Json& failed = conditionOf(object, "Failed"); at(failed, "status") == "True")
+    child.failed = api::read<Time>(at(failed, "lastTransitionTime"));
   return child;
 }
 

@@ -76,10 +76,12 @@ struct Claim : Meta {
   bool operator==(const Claim&) const = default;
 };
 
-// A Service, ConfigMap, Secret, PodDisruptionBudget or NetworkPolicy.
+// A Service, ConfigMap, Secret, PodDisruptionBudget, NetworkPolicy or Job.
 struct Child : Meta {
   std::string intent;
   StringMap data;
+  bool succeeded = false;  // Of a Job.
+  std::optional<Time> failed;
 
   static Child parse(const Json& object);
   static Child parseSecret(const Json& object);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/crypto.hpp"
+#include "kube/listing.hpp"
 #include "reconcile/manifests.hpp"
 #include "reconcile/names.hpp"
 #include "reconcile/placement.hpp"
@@ -28,19 +29,14 @@ bool rosterInDoubt(const World& world) {
 
 template <class T>
 Task<Result<std::map<std::string, T>>> listOwn(kube::Api& api, kube::Resource resource, const api::Cluster& cluster) {
+  const auto listed =
+      co_await kube::listAll(api, {resource, cluster.ns}, fmt::format("{}={}", label::cluster, cluster.name));
+  if (!listed) co_return std::unexpected(listed.error());
   std::map<std::string, T> found;
-  kube::Request request{.verb = kube::Verb::List,
-                        .ref = {resource, cluster.ns},
-                        .labelSelector = fmt::format("{}={}", label::cluster, cluster.name)};
-  do {
-    const Result<Json> page = co_await api.send(request);
-    if (!page) co_return std::unexpected(page.error());
-    for (const Json& item : items(*page, "items")) {
-      if (T object = T::parse(item); object.belongsTo(cluster))
-        found.emplace(text(item, "metadata", "name"), std::move(object));
-    }
-    request.continueToken = text(*page, "metadata", "continue");
-  } while (!request.continueToken.empty());
+  for (const Json& item : *listed) {
+    if (T object = T::parse(item); object.belongsTo(cluster))
+      found.emplace(text(item, "metadata", "name"), std::move(object));
+  }
   co_return found;
 }
 

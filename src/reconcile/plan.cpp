@@ -59,11 +59,16 @@ void Plan::order(const std::string& name, EngineCall call, Duration cooldown) {
   waitFor(name);
 }
 
+std::string Plan::howToGiveUp(const std::string& member) const {
+  return fmt::format(
+      "`kubectl shardwarden replace {0} --member {1} --accept-data-loss -n {2}`, or the annotation {3}={1}",
+      world.cluster.name, member, world.cluster.ns, api::annotation::acceptDataLoss);
+}
+
 void Plan::stallOnLostData(const std::string& what, const std::string& member) {
   stallOn("DataUnavailable",
-          fmt::format("{}. Nothing is deleted. Bring {} back with its data, or give that data up by annotating this "
-                      "resource with shardwarden.io/accept-data-loss={}",
-                      what, member, member));
+          fmt::format("{}. Nothing is deleted. Bring {} back with its data, or give that data up with {}", what, member,
+                      howToGiveUp(member)));
 }
 
 void Plan::stallIfQuorumIsLost(const std::string& title, const std::vector<std::string>& voters) {
@@ -91,7 +96,7 @@ void Plan::request(std::string name, kube::Verb verb, const kube::Resource& reso
 
 void Plan::remove(const kube::Resource& resource, const Meta& object) {
   if (object.deleting) return;
-  const Json options{{"preconditions", {{"uid", object.uid}}}};
+  const Json options{{"preconditions", {{"uid", object.uid}}}, {"propagationPolicy", "Background"}};
   act({.name = fmt::format("deleting {} {}", resource.kind, object.name),
        .work = kube::Request{kube::Verb::Delete, {resource, object.ns, object.name}, options},
        .cooldown = 500ms});
@@ -113,6 +118,7 @@ void Plan::keep(const kube::Resource& resource, const std::string& name, json::o
 
 safety::Verdict Plan::disrupt(const safety::Disruption& disruption) {
   safety::Verdict verdict = judge(world.survey, status.ledger, world.budget, disruption);
+  verdicts.emplace_back(disruption.cause, keyword(verdict));
   const Pod* pod = world.pod(disruption.member);
   const std::string podUid = pod == nullptr ? "" : pod->uid;
   if (const auto* allow = std::get_if<safety::Allow>(&verdict)) {

@@ -64,6 +64,8 @@ class Plan {
   void waitFor(std::string what) { waits.push_back(std::move(what)); }
   void stallOn(std::string reason, std::string message) { stalls.push_back({std::move(reason), std::move(message)}); }
 
+  std::string howToGiveUp(const std::string& member) const;
+
   // Says that a shard's data is out of reach, and how to give it up.
   void stallOnLostData(const std::string& what, const std::string& member);
 
@@ -81,6 +83,7 @@ class Plan {
   std::vector<Action> actions;
   std::vector<std::string> deferred;  // Actions that are wanted, but not again so soon.
   std::vector<Notice> notices;
+  std::vector<std::pair<safety::Cause, std::string_view>> verdicts;
   std::vector<std::string> waits;
   std::vector<Stall> stalls;
   std::set<std::string> unwanted;  // Members that are to retire. The engine fences them and copies their data off.

@@ -12,7 +12,8 @@ bool isOutdated(const World& world, const api::Member& member) {
   // The same inputs in another order, as another release may write them, are the same.
   const Json& inputs = world.pool(member.pool).inputs;
   return (pod->inputs != serialize(inputs) && parseJson(pod->inputs) != inputs) ||
-         (report != world.findings->members.end() && report->second.needsRestart);
+         (report != world.findings->members.end() && report->second.needsRestart) ||
+         std::ranges::count(world.cluster.toRestart, pod->uid) > 0;
 }
 
 bool hasWrongStorage(const World& world, const api::Member& member) {

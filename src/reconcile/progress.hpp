@@ -8,7 +8,7 @@
 // Named questions about how far a member is from the spec.
 namespace sw::reconcile {
 
-// Its pod was made from other inputs than the spec's, or its server needs a restart.
+// Its pod was made from other inputs than the spec's, or its server or a person wants a restart.
 bool isOutdated(const World& world, const api::Member& member);
 
 // Its volume is not what the spec asks for, and cannot be made so in place.

@@ -20,15 +20,15 @@ std::vector<const T*> childrenOf(const api::Cluster& cluster, const kube::Cache<
 
 }  // namespace
 
-Store::Store(kube::Api& api, Clock& clock, const std::vector<const Engine*>& engines)
+Store::Store(kube::Api& api, Clock& clock, const std::vector<const Engine*>& engines, const std::string& ns)
     : clock_(clock),
-      pods_(api, clock, kube::pods, ours(), Pod::parse, [this](const Pod& pod) { changed(ClusterKey::of(pod)); }),
-      claims_(api, clock, kube::claims, ours(), Claim::parse,
+      pods_(api, clock, {kube::pods, ns}, ours(), Pod::parse, [this](const Pod& pod) { changed(ClusterKey::of(pod)); }),
+      claims_(api, clock, {kube::claims, ns}, ours(), Claim::parse,
               [this](const Claim& claim) { changed(ClusterKey::of(claim)); }),
-      nodes_(api, clock, kube::nodes, "", Node::parse, [this](const Node&) { sharedNodes_.reset(); }) {
+      nodes_(api, clock, {kube::nodes}, "", Node::parse, [this](const Node&) { sharedNodes_.reset(); }) {
   for (const kube::Resource& resource :
-       {kube::services, kube::configMaps, kube::secrets, kube::disruptionBudgets, kube::networkPolicies}) {
-    children_.try_emplace(resource, api, clock, resource, ours(),
+       {kube::services, kube::configMaps, kube::secrets, kube::disruptionBudgets, kube::networkPolicies, kube::jobs}) {
+    children_.try_emplace(resource, api, clock, kube::Ref{resource, ns}, ours(),
                           resource == kube::secrets ? Child::parseSecret : Child::parse,
                           [this](const Child& child) { changed(ClusterKey::of(child)); });
   }
@@ -36,7 +36,7 @@ Store::Store(kube::Api& api, Clock& clock, const std::vector<const Engine*>& eng
     const std::string kind = lowerCase(engine->resource().kind);
     kinds_[kind] = {engine,
                     std::make_unique<kube::Cache<api::Cluster>>(
-                        api, clock, engine->resource(), "", api::Cluster::parse,
+                        api, clock, kube::Ref{engine->resource(), ns}, "", api::Cluster::parse,
                         [this, kind](const api::Cluster& cluster) { changed({kind, cluster.ns, cluster.name}); })};
   }
 }

@@ -25,7 +25,8 @@ class Store {
  public:
   using Listener = std::function<void(const ClusterKey&)>;
 
-  Store(kube::Api& api, Clock& clock, const std::vector<const Engine*>& engines);
+  // An empty namespace means all.
+  Store(kube::Api& api, Clock& clock, const std::vector<const Engine*>& engines, const std::string& ns = "");
 
   // Never ends.
   Task<> run();

@@ -28,8 +28,8 @@ bool neverRan(const Pod* pod, const safety::Sighting& sighting) {
 }
 
 // What the ledger is to members, a move is to one copy: once it is being released, nothing may count on it.
-void account(safety::Shard& shard, const api::Move& move) {
-  shard.wanted = wantedAfter(shard, move);
+void account(const Mover* mover, safety::Shard& shard, const api::Move& move) {
+  if (mover != nullptr) shard.wanted = wantedAfter(*mover, shard, move);
   const auto old = std::ranges::find(shard.copies, move.from, &safety::Copy::member);
   if (!move.releasing) return;
   shard.unsettled = "is moving off " + move.from;
@@ -40,9 +40,11 @@ void account(safety::Shard& shard, const api::Move& move) {
 
 }  // namespace
 
-int wantedAfter(const safety::Shard& shard, const api::Move& move) {
+int wantedAfter(const Mover& mover, const safety::Shard& shard, const api::Move& move) {
+  const int copies = static_cast<int>(shard.copies.size());
   const bool oneTooMany = shard.copyOn(move.from) != nullptr && (move.to.empty() || shard.copyOn(move.to) != nullptr);
-  return oneTooMany ? std::min(shard.wanted, std::max(1, static_cast<int>(shard.copies.size()) - 1)) : shard.wanted;
+  return std::max(oneTooMany ? std::min(shard.wanted, std::max(1, copies - 1)) : shard.wanted,
+                  std::min(mover.declaredCopies(shard.name), copies));
 }
 
 const Pod* World::pod(const std::string& member) const { return lookUp(pods, member); }
@@ -114,7 +116,7 @@ safety::Survey surveyOf(const World& world) {
   }
   for (const api::Move& move : status.moves) {
     const auto shard = std::ranges::find(survey.shards, move.shard, &safety::Shard::name);
-    if (shard != survey.shards.end()) account(*shard, move);
+    if (shard != survey.shards.end()) account(world.findings->mover(), *shard, move);
   }
   return survey;
 }

@@ -56,7 +56,7 @@ struct World {
 };
 
 // How many copies the shard should have once the move has ended.
-int wantedAfter(const safety::Shard& shard, const api::Move& move);
+int wantedAfter(const Mover& mover, const safety::Shard& shard, const api::Move& move);
 
 // Joins the engine's findings with what Kubernetes knows, for the gate.
 safety::Survey surveyOf(const World& world);

@@ -317,6 +317,14 @@ Verdict judgeRelease(const Survey& survey, const Ledger& ledger, Budget budget, 
   return judge(alone, ledger, budget, {member, Cause::Retire});
 }
 
+std::string_view keyword(const Verdict& verdict) {
+  static constexpr std::array types{"Allow", "HandOver", "AddCopy"};
+  static constexpr std::array rules{"StaleSurvey", "Reserved", "Unsettled",   "LastCopy",
+                                    "Budget",      "Quorum",   "NoSuccessor", "Unproven"};
+  const auto* refuse = std::get_if<Refuse>(&verdict);
+  return refuse == nullptr ? types.at(verdict.index()) : rules.at(std::to_underlying(refuse->rule));
+}
+
 std::string explain(const Verdict& verdict) {
   if (const auto* refuse = std::get_if<Refuse>(&verdict)) return refuse->reason;
   if (const auto* addCopy = std::get_if<AddCopy>(&verdict)) return addCopy->why + ", so its data is copied first";

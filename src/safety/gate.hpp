@@ -49,6 +49,9 @@ Verdict judge(const Survey& survey, const Ledger& ledger, const Budget& budget, 
 Verdict judgeRelease(const Survey& survey, const Ledger& ledger, Budget budget, const Shard& shard,
                      const MemberName& member);
 
+// The verdict in one word: its type, or the rule that refuses.
+std::string_view keyword(const Verdict& verdict);
+
 // The verdict as a sentence for the person who is waiting for it.
 std::string explain(const Verdict& verdict);
 

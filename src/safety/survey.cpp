@@ -1,6 +1,10 @@
 #include "safety/survey.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <set>
+#include <tuple>
 
 namespace sw::safety {
 
@@ -12,6 +16,23 @@ const Copy* Shard::copyOn(const MemberName& member) const {
 const Copy* Shard::leader() const {
   const auto found = std::ranges::find_if(copies, &Copy::leader);
   return found == copies.end() ? nullptr : &*found;
+}
+
+std::vector<Shard> condensed(const std::vector<Shard>& shards) {
+  const auto likeness = [](const Shard& shard) {
+    std::set<std::tuple<MemberName, Sync, bool, bool>> copies;
+    for (const Copy& copy : shard.copies) copies.emplace(copy.member, copy.sync, copy.leader, copy.electable);
+    return std::tuple(std::move(copies), shard.wanted, shard.replicable, shard.unsettled, shard.fewest, shard.derived);
+  };
+  std::vector<Shard> kept;
+  std::map<decltype(likeness({})), std::pair<std::size_t, int>> placeAndCount;
+  for (const Shard& shard : shards) {
+    if (++placeAndCount.try_emplace(likeness(shard), kept.size(), 0).first->second.second == 1) kept.push_back(shard);
+  }
+  for (const auto& [alike, entry] : placeAndCount) {
+    if (entry.second > 1) kept[entry.first].name += fmt::format(" (+{})", entry.second - 1);
+  }
+  return kept;
 }
 
 std::vector<const Shard*> Survey::shardsOn(const MemberName& member) const {

@@ -65,6 +65,9 @@ struct Shard {
   const Copy* leader() const;
 };
 
+// Keeps the first of the shards that the gate cannot tell apart, with their number in its name: "books/3 (+12)".
+std::vector<Shard> condensed(const std::vector<Shard>& shards);
+
 struct Quorum {
   enum class Kind {
     Fixed,     // Its voters are members of one pool.
@@ -77,6 +80,7 @@ struct Quorum {
   std::vector<MemberName> voters;
 
   int majority() const { return static_cast<int>(voters.size()) / 2 + 1; }
+  bool operator==(const Quorum&) const = default;
 };
 
 struct Survey {

@@ -6,7 +6,7 @@ import pytest
 
 from harness import nodes, shardwarden
 from harness.cluster import CLUSTER, SENTINEL, Cluster
-from harness.diagnosis import diagnose
+from harness.diagnosis import diagnose, leaks
 from harness.kube import Resource, name_of, sandbox_state
 from harness.namespace import SCRATCH_LABEL, Namespace
 from harness.wait import until
@@ -56,6 +56,7 @@ def turn(request):
 def namespace(turn):
     with Namespace("test") as namespace:
         yield namespace
+        assert leaks(namespace) == []
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """The API server alone decides which specs are possible."""
 
+import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -97,6 +99,28 @@ def test_every_example_is_accepted(namespace):
             "create", "--dry-run=server", "--output=name", "--filename", str(example)
         )
         assert len(accepted.split()) == len(list(yaml.safe_load_all(example.read_text())))
+
+
+def test_every_manifest_in_the_docs_is_accepted(namespace):
+    """One that is only a part of a spec goes into the example for its page's engine."""
+    root = EXAMPLES[0].parents[1]
+    bases = {
+        "clickhouse": "clickhouse",
+        "qdrant": "qdrant",
+        "solr": "solr",
+        "zookeeper": "solr",
+        "yugabyte": "yugabyte",
+    }
+    manifests = []
+    for page in [root / "README.md", *(root / "docs").glob("*.md")]:
+        for block in map(yaml.safe_load, re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL)):
+            base = yaml.safe_load((root / "examples" / f"{bases.get(page.stem, 'cluster')}.yaml").read_text())
+            manifests.append(block if "kind" in block else base | {"spec": base["spec"] | block})
+
+    assert len(manifests) > 4
+    for manifest in manifests:
+        command = ["kubectl", "--namespace", namespace.name, "create", "--dry-run=server", "--filename=-"]
+        subprocess.run(command, input=yaml.safe_dump(manifest), text=True, check=True)
 
 
 def test_kubectl_explains_the_fields(namespace):

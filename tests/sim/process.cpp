@@ -24,7 +24,7 @@ Process::Process(Stage& stage, ApiServer& api, Database& database, Referee& refe
       engine_({stage, connection_, database, referee}),
       store_(connection_, stage.clock, {&engine_}),
       events_(connection_, stage.clock, name),
-      context_{connection_, stage.clock, store_, events_},
+      context_{connection_, stage.clock, store_, events_, verdicts_},
       webhook_(context_) {
   tasks_.spawn(store_.run());
 }

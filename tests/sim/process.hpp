@@ -35,6 +35,7 @@ class Process {
   ModelEngine engine_;
   reconcile::Store store_;
   kube::EventRecorder events_;
+  reconcile::Tally verdicts_;
   reconcile::Context context_;
   webhook::Webhook webhook_;
   std::optional<reconcile::Controller> controller_;

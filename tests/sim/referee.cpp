@@ -28,7 +28,12 @@ Referee::Referee(Stage& stage, ApiServer& api, Database& database) : stage_(stag
 
 void Referee::follow(const Change& change) {
   const bool pod = change.resource == kube::pods;
-  if ((pod || change.resource == kube::claims) && change.before.is_null()) usedNames_.insert(change.name);
+  // What is made for a resource that has just been deleted is collected before anything can know of it.
+  const bool stillborn =
+      std::ranges::any_of(items(change.after, "metadata", "ownerReferences"), [&](const Json& owner) {
+        return at(owner, "uid") != at(api_.find(modelClusters, clusterName), "metadata", "uid");
+      });
+  if ((pod || change.resource == kube::claims) && change.before.is_null() && !stillborn) usedNames_.insert(change.name);
   if (change.act != nullptr && change.beginsDeletion()) {
     if (pod) judgeStop(change.name, *change.act);
     if (change.resource == kube::claims) judgeDataRemoval(change.name, *change.act);

@@ -33,7 +33,14 @@ spec:
         - name: operator
           image: {{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
-          args: [operator, "--namespace=$(POD_NAMESPACE)", "--identity=$(POD_NAME)"]
+          args:
+            - operator
+            - --namespace=$(POD_NAMESPACE)
+            - --identity=$(POD_NAME)
+            {{- with .Values.watchNamespace }}
+            - --watch-namespace={{ . }}
+            - --webhook-configuration={{ include "shardwarden.globalName" $ }}
+            {{- end }}
           env:
             - name: POD_NAMESPACE
               valueFrom: {fieldRef: {fieldPath: metadata.namespace}}
@@ -41,6 +48,7 @@ spec:
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
           ports:
             - {name: https, containerPort: 9443}
+            - {name: metrics, containerPort: 8080}
           readinessProbe:
             httpGet: {scheme: HTTPS, port: https, path: /readyz}
             periodSeconds: 2

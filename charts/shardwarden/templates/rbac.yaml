@@ -1,3 +1,5 @@
+{{- $name := include "shardwarden.globalName" . }}
+{{- $kind := ternary "ClusterRole" "Role" (empty .Values.watchNamespace) }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -6,9 +8,12 @@ metadata:
   labels: {{- include "shardwarden.labels" . | nindent 4 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
+kind: {{ $kind }}
 metadata:
-  name: shardwarden
+  name: shardwarden-databases
+  {{- with .Values.watchNamespace }}
+  namespace: {{ . | quote }}
+  {{- end }}
   labels: {{- include "shardwarden.labels" . | nindent 4 }}
 rules:
   - apiGroups: [shardwarden.io]
@@ -26,6 +31,21 @@ rules:
   - apiGroups: [networking.k8s.io]
     resources: [networkpolicies]
     verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get, list, watch, create, delete]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+---
+{{ include "shardwarden.binding" (list . $kind "shardwarden-databases" .Values.watchNamespace) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}
+  labels: {{- include "shardwarden.labels" . | nindent 4 }}
+rules:
   - apiGroups: [""]
     resources: [nodes]
     verbs: [get, list, watch]
@@ -35,22 +55,12 @@ rules:
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses]
     verbs: [get]
-  - apiGroups: [""]
-    resources: [events]
-    verbs: [create]
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingwebhookconfigurations]
-    resourceNames: [shardwarden]
+    resourceNames: [{{ $name }}]
     verbs: [get, patch]
 ---
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata:
-  name: shardwarden
-  labels: {{- include "shardwarden.labels" . | nindent 4 }}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: shardwarden}
-subjects:
-  - {kind: ServiceAccount, name: shardwarden, namespace: {{ .Release.Namespace }}}
+{{ include "shardwarden.binding" (list . "ClusterRole" $name "") }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -62,13 +72,12 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update]
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [shardwarden-webhook]
+    verbs: [get, patch]
 ---
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: shardwarden
-  namespace: {{ .Release.Namespace }}
-  labels: {{- include "shardwarden.labels" . | nindent 4 }}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: shardwarden}
-subjects:
-  - {kind: ServiceAccount, name: shardwarden, namespace: {{ .Release.Namespace }}}
+{{ include "shardwarden.binding" (list . "Role" "shardwarden" .Release.Namespace) }}

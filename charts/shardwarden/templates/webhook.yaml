@@ -12,7 +12,7 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
-  name: shardwarden
+  name: {{ include "shardwarden.globalName" . }}
   labels: {{- include "shardwarden.labels" . | nindent 4 }}
 webhooks:
   - name: eviction.shardwarden.io
@@ -22,10 +22,14 @@ webhooks:
       service: {namespace: {{ .Release.Namespace }}, name: shardwarden-webhook, path: /eviction}
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [pods/eviction], operations: [CREATE]}
+    {{- with .Values.watchNamespace }}
+    namespaceSelector:
+      matchLabels: {kubernetes.io/metadata.name: {{ . | quote }}}
+    {{- end }}
     # An Eviction carries no labels. Matching by name keeps other pods evictable while the operator is down.
     matchConditions:
       - name: is-a-member
-        expression: request.name.matches('^.+-(valkey|sentinel|solr|zookeeper|clickhouse|keeper|qdrant)-n[0-9]+$')
+        expression: request.name.matches('^.+-(valkey|sentinel|solr|zookeeper|clickhouse|keeper|qdrant|master|tserver)-n[0-9]+$')
     failurePolicy: Fail
     sideEffects: NoneOnDryRun
     timeoutSeconds: 30

@@ -14,6 +14,8 @@ for version in 9.7.0 10.0.0; do
   cp -r "$version"/libexec/apache-solr/modules/ltr "$root/opt/solr/modules"
   chmod -R a+rX "$root"
   install -d -o 8983 -g 8983 "$root/var/solr"
-  write_image "solr-$version.tar" "docker.io/library/solr:$version" "$(java_config /opt/solr/bin)" rootfs/java "$root"
+  config=$(java_config /opt/solr/bin SOLR_{PID_DIR=/var/solr,LOGS_DIR=/var/solr/logs,JETTY_HOST=0.0.0.0} |
+    jq '.Cmd = ["solr", "start", "-f"]')
+  write_image "solr-$version.tar" "docker.io/library/solr:$version" "$config" rootfs/java "$root"
   rm -r "$version"
 done

@@ -77,10 +77,9 @@ void ClusterFindings::close(Plan& plan, const Server& server) const {
   if (const std::vector<std::string> own = soleData(server); !own.empty() && !world_.isExpendable(server.member)) {
     return plan.stallOn(
         "DataNotReplicated",
-        fmt::format(
-            "{0} is to go, but alone holds {1}. Move or drop that, undo the edit, or give it up by annotating this "
-            "resource with shardwarden.io/accept-data-loss={0}",
-            server.name(), fmt::join(std::span(own).first(std::min<std::size_t>(own.size(), 10)), ", ")));
+        fmt::format("{} is to go, but alone holds {}. Move or drop that, undo the edit, or give it up with {}",
+                    server.name(), fmt::join(std::span(own).first(std::min<std::size_t>(own.size(), 10)), ", "),
+                    plan.howToGiveUp(server.name())));
   }
   if (!server.unsentInserts.empty())
     plan.waits.insert(plan.waits.begin(), server.name() + " still has unsent Distributed inserts");

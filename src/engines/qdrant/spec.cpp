@@ -9,9 +9,6 @@ namespace sw::api {
 template <>
 const Shape<qdrant::Spec>& shape() {
   using qdrant::Spec;
-  const auto keyless = [](std::string_view spec) {
-    return fmt::format("(has({0}.auth) && has({0}.auth.disabled) && {0}.auth.disabled)", spec);
-  };
   static const Shape<Spec> spec{
       {{"size", &Spec::size,
         "How many peers. One that goes has its shards moved off first, and a new one takes its share. Their indexes "
@@ -24,11 +21,8 @@ const Shape<qdrant::Spec>& shape() {
             "service.alt_api_key:string service.api_key:string service.enable_tls:boolean "
             "service.enforce_internal_auth:boolean service.grpc_port:integer service.http_port:integer "
             "storage.snapshots_path:string storage.storage_path:string")}},
-      {minAvailableFits("self.size", "self.size"),
-       {keyless("self") + " == " + keyless("oldSelf"),
-        "auth cannot be turned on or off later, since peers with and without a key cannot replicate"},
-       {"!has(self.storage.disposable) || !self.storage.disposable",
-        "Qdrant cannot start a lost shard again empty, so its storage cannot be disposable"}}};
+      {minAvailableFits("self.size", "self.size"), authIsFixed("peers with and without a key cannot replicate"),
+       neverDisposable("Qdrant cannot start a lost shard again empty")}};
   return spec;
 }
 

@@ -43,15 +43,15 @@ void release(Plan& plan, Shard shard, api::Move& move) {
     return plan.waitFor(fmt::format("copying shard {} to {}", move.shard, move.to));
   }
   if (!wasReleasing && std::ranges::any_of(shard.copies, isHandingOver)) return;
-  const int declared =
-      std::min(world.findings->mover()->declaredCopies(shard.name), static_cast<int>(shard.copies.size()));
-  shard.wanted = std::max(wantedAfter(shard, move), declared);
+  shard.wanted = wantedAfter(*world.findings->mover(), shard, move);
   const safety::Verdict verdict = judgeRelease(world.survey, ledger, world.budget, shard, move.from);
   const auto* handOver = std::get_if<safety::HandOver>(&verdict);
   const bool mayGo = handOver != nullptr || std::holds_alternative<safety::Allow>(verdict);
   // A removal that has been asked for may still be carried out, so the copy counts again only if it is the last.
   const auto standsIn = [&](const Copy& copy) { return copy.member != move.from && copy.sync == Sync::InSync; };
   move.releasing = mayGo || (wasReleasing && std::ranges::any_of(shard.copies, standsIn));
+  // The new copy has only made up for one that the shard lacked, so another move must follow.
+  if (std::holds_alternative<safety::AddCopy>(verdict) && !move.releasing) move.to.clear();
   if (!mayGo) return plan.waitFor(fmt::format("moving a copy off {}: {}", move.from, explain(verdict)));
   if (handOver == nullptr) return drop(plan, move);
   const safety::Transfer& transfer = handOver->transfers.front();

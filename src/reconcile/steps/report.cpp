@@ -77,6 +77,17 @@ void reportMembers(Plan& plan) {
                               status.members.size());
 }
 
+void reportSurvey(Plan& plan) {
+  api::Status& status = plan.status;
+  const std::vector<safety::Shard> shards = condensed(plan.world.survey.shards);
+  status.shards.resize(std::min(shards.size(), api::mostShardsShown));
+  for (std::size_t i = 0; i < status.shards.size(); ++i) status.shards[i] = api::Shard::of(shards[i]);
+  status.shardsOmitted = static_cast<int>(shards.size() - status.shards.size());
+  status.quorums = plan.world.survey.quorums;
+  status.quorums.resize(std::min(status.quorums.size(), api::mostShardsShown));
+  for (safety::Quorum& quorum : status.quorums) std::ranges::sort(quorum.voters);
+}
+
 api::Condition condition(const World& world, std::string type, bool holds, std::string reason, std::string message) {
   const api::Condition* last = world.cluster.status.condition(type);
   std::string status = holds ? "True" : "False";
@@ -127,6 +138,7 @@ void report(Plan& plan) {
   const World& world = plan.world;
   api::Status& status = plan.status;
   reportMembers(plan);
+  reportSurvey(plan);
   status.observedGeneration = world.cluster.generation;
   status.founded = status.founded || world.findings->founded;
   status.size = world.findings->size;
@@ -136,10 +148,11 @@ void report(Plan& plan) {
   status.selector = fmt::format("{}", fmt::join(terms, ","));
 
   const std::optional<std::string>& outage = world.findings->outage;
+  const std::string& caveat = world.findings->caveat;
   const Stall stall = plan.stalls.empty() ? Stall{"NotStalled", ""} : plan.stalls.front();
-  status.conditions = {
-      condition(world, "Available", !outage, outage ? "Outage" : "Serving", outage ? *outage : serving(world)),
-      readiness(plan), condition(world, "Stalled", !plan.stalls.empty(), stall.reason, stall.message)};
+  status.conditions = {condition(world, "Available", !outage, outage ? "Outage" : "Serving",
+                                 outage ? *outage : serving(world) + (caveat.empty() ? "" : "; " + caveat)),
+                       readiness(plan), condition(world, "Stalled", !plan.stalls.empty(), stall.reason, stall.message)};
   if (!plan.stalls.empty()) plan.notices.push_back({true, stall.reason, stall.message});
 }
 

@@ -10,6 +10,22 @@ from harness.kube import OUR_PLURALS, ApiError, name_of
 from harness.namespace import Namespace
 
 
+def leaks(namespace: Namespace) -> list[str]:
+    """The places that show one of the passwords in the namespace's Secrets."""
+    secrets = namespace["secrets"].all("app.kubernetes.io/managed-by=shardwarden")
+    passwords = {namespace.secret(name_of(secret)).get("password", "") for secret in secrets}
+    generated = [password for password in passwords if len(password) >= 32]
+    if not generated:
+        return []
+    plurals = (*OUR_PLURALS, "pods", "events", "configmaps", "jobs")
+    places = {plural: namespace[plural].text("") for plural in plurals}
+    places["the operator's log"] = "\n".join(shardwarden.logs())
+    for pod in namespace.pods():
+        with suppress(ApiError):  # it has not started, or has ended
+            places[f"the log of {pod.name}"] = namespace["pods"].text(f"{pod.name}/log")
+    return [place for place, text in places.items() if any(password in text for password in generated)]
+
+
 def diagnose(namespace: Namespace) -> Iterator[tuple[str, str]]:
     """Yields titled sections of text."""
     for resource in (one for plural in OUR_PLURALS for one in namespace[plural].all()):

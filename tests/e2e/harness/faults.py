@@ -60,17 +60,21 @@ def wipe_disk(managed: Managed, pod: Pod) -> None:
     managed.namespace["pods"].delete(pod.name, gracePeriodSeconds=1)
 
 
-@contextmanager
-def frozen(pod: Pod) -> Iterator[None]:
-    """The pod's server hangs, with its connections open. It is the process with the pod's volumes."""
+def main_process(pod: Pod) -> Path:
+    """In /proc: process 1 of the container with the pod's volumes."""
     processes = [
         path.parent for path in Path("/proc").glob("[0-9]*/mountinfo") if _has(path, f"/pods/{pod.uid}/")
     ]
-    (server,) = (
-        int(process.name)
-        for process in processes
-        if _has(process / "status", "\t1\nNSpgid") and _has(process / "environ", pod.name)
+    (main,) = (
+        one for one in processes if _has(one / "status", "\t1\nNSpgid") and _has(one / "environ", pod.name)
     )
+    return main
+
+
+@contextmanager
+def frozen(pod: Pod) -> Iterator[None]:
+    """The pod's server hangs, with its connections open."""
+    server = int(main_process(pod).name)
     os.kill(server, signal.SIGSTOP)
     try:
         yield

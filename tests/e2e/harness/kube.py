@@ -12,10 +12,20 @@ import urllib3
 
 Object = dict[str, Any]
 
-OUR_PLURALS = ("valkeyclusters", "valkeysentinels", "solrclouds", "clickhouseclusters", "qdrantclusters")
+OUR_PLURALS = (
+    "valkeyclusters",
+    "valkeysentinels",
+    "solrclouds",
+    "clickhouseclusters",
+    "qdrantclusters",
+    "yugabyteclusters",
+)
 GROUPS = {
     "deployments": "apis/apps/v1",
     "statefulsets": "apis/apps/v1",
+    "customresourcedefinitions": "apis/apiextensions.k8s.io/v1",
+    "jobs": "apis/batch/v1",
+    "validatingwebhookconfigurations": "apis/admissionregistration.k8s.io/v1",
     "leases": "apis/coordination.k8s.io/v1",
     "networkpolicies": "apis/networking.k8s.io/v1",
     "poddisruptionbudgets": "apis/policy/v1",
@@ -79,9 +89,9 @@ def condition(obj: Object, kind: str) -> Object:
 class Resource:
     """One kind of object in one namespace, or cluster-wide."""
 
-    def __init__(self, plural: str, namespace: str | None = None) -> None:
+    def __init__(self, plural: str, namespace: str | None = None, group: str = "") -> None:
         scope = f"/namespaces/{namespace}" if namespace else ""
-        self.url = f"/{GROUPS.get(plural, 'api/v1')}{scope}/{plural}"
+        self.url = f"/{group or GROUPS.get(plural, 'api/v1')}{scope}/{plural}"
 
     def get(self, name: str) -> Object:
         return _json("GET", f"{self.url}/{name}")

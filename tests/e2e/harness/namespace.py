@@ -54,10 +54,10 @@ class Eviction:
 class Namespace:
     """Enforces Pod Security `restricted`, so every test also shows that the pods pass it."""
 
-    def __init__(self, prefix: str) -> None:
+    def __init__(self, prefix: str, security: str = "restricted") -> None:
         self.name = f"{prefix}-{secrets.token_hex(2)}"
         self._watches: dict[str, Watch] = {}
-        labels = {"pod-security.kubernetes.io/enforce": "restricted", SCRATCH_LABEL: "true"}
+        labels = {"pod-security.kubernetes.io/enforce": security, SCRATCH_LABEL: "true"}
         Resource("namespaces").create({"metadata": {"name": self.name, "labels": labels}})
         until("pods can be created", lambda: self["serviceaccounts"].find("default"))
         self.watch("pods")

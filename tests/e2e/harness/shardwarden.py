@@ -18,6 +18,11 @@ def pods() -> list[Pod]:
     return [Pod.parse(pod) for pod in PODS.all("app.kubernetes.io/name=shardwarden")]
 
 
+def leader() -> Pod | None:
+    holder = Resource("leases", NAMESPACE).get("shardwarden")["spec"].get("holderIdentity")
+    return next((pod for pod in pods() if pod.name == holder), None)
+
+
 def scale(replicas: int) -> None:
     Resource("deployments", NAMESPACE).patch("shardwarden", {"spec": {"replicas": replicas}})
     until(f"the operator has {replicas} replicas", lambda: [pod.ready for pod in pods()] == [True] * replicas)

@@ -14,6 +14,7 @@ def until(
     probe: Callable[[], T | None],
     timeout: float = 90,
     tolerating: tuple[type[Exception], ...] = (),
+    poll: float = POLL_SECONDS,
 ) -> T:
     """Returns the first true value of `probe`. An error in `tolerating` means "not yet"."""
     deadline = time.monotonic() + timeout
@@ -26,7 +27,7 @@ def until(
             last_error = error
         if time.monotonic() > deadline:
             raise TimeoutError(f"waited {timeout:g} s until {what}") from last_error
-        time.sleep(POLL_SECONDS)
+        time.sleep(poll)
 
 
 def throughout(what: str, probe: Callable[[], object], seconds: float = 4) -> None:

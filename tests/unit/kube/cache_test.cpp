@@ -76,7 +76,7 @@ struct CacheTest : ::testing::Test, Api {
   Names changes;
   Cache<std::string> cache{*this,
                            clock,
-                           pods,
+                           {pods},
                            "",
                            [](const Json& pod) { return text(pod, "metadata", "name") + text(pod, "state"); },
                            [this](const std::string& pod) { changes.push_back(pod); }};

@@ -164,7 +164,10 @@ TEST_F(Kubeconfig, WhatCannotBeUsedIsNamed) {
   };
   const std::string server = "server: 'https://api.test'";
   EXPECT_EQ(problem(file(server, ""), "other"), "the kubeconfig has no context named \"other\"");
-  EXPECT_TRUE(problem(file(server, "exec: {command: aws}")).contains("\"exec\", which is not supported"));
+  EXPECT_TRUE(
+      problem(file(server, "auth-provider: {name: oidc}")).contains("\"auth-provider\", which is not supported"));
+  EXPECT_TRUE(problem(file(server, "exec: {command: 'false'}")).contains("exec plugin false has failed"));
+  EXPECT_TRUE(problem(file(server, "exec: {command: 'true'}")).contains("printed no token"));
   EXPECT_TRUE(problem(file(server + ", insecure-skip-tls-verify: true", "")).contains("insecure-skip-tls-verify"));
   EXPECT_TRUE(problem(file(server, "client-key: gone.pem")).contains("gone.pem"));
   EXPECT_TRUE(problem(file("server: 'http://api.test'", "")).contains("https://"));

@@ -44,8 +44,8 @@ struct Https : testing::Loopback {
   int handling = 0;
   int mostAtOnce = 0;
   std::vector<std::string> lines;
-  std::unique_ptr<HttpsServer> server =
-      HttpsServer::listen(loop, host, 0, keys, std::bind_front(&Https::handle, this)).value();
+  std::unique_ptr<HttpServer> server =
+      HttpServer::listen(loop, host, 0, keys, std::bind_front(&Https::handle, this)).value();
   HttpsClient client{loop, host, server->port(), tls};
 };
 
@@ -113,8 +113,8 @@ TEST_F(Https, DrainingCancelsAHandlerThatOutlastsTheLimit) {
 }
 
 TEST_F(Https, ListeningFailsOnATakenPortOrWithAnotherKey) {
-  EXPECT_TRUE(HttpsServer::listen(loop, host, server->port(), keys, {}).error().message.contains("in use"));
-  EXPECT_FALSE(HttpsServer::listen(loop, host, 0, {keys.certificatePem, selfSigned({"a"}, 1h)->keyPem}, {}));
+  EXPECT_TRUE(HttpServer::listen(loop, host, server->port(), keys, {}).error().message.contains("in use"));
+  EXPECT_FALSE(HttpServer::listen(loop, host, 0, KeyPair{keys.certificatePem, selfSigned({"a"}, 1h)->keyPem}, {}));
 }
 
 TEST_F(Https, AStreamIsCutIntoLinesWhateverItsChunks) {

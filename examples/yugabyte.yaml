@@ -1,0 +1,9 @@
+apiVersion: shardwarden.io/v1alpha1
+kind: YugabyteCluster
+metadata:
+  name: orders
+spec:
+  version: 2025.1.2.0-b110
+  replicationFactor: 3
+  tserver:
+    replicas: 3

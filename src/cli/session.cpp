@@ -1,0 +1,118 @@
+#include "cli/session.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "kube/client.hpp"
+#include "kube/listing.hpp"
+#include "reconcile/names.hpp"
+
+namespace sw::cli {
+
+Result<> Session::open() {
+  if (api_ && (!credentials_.expires || loop_.now() + 10s < *credentials_.expires)) return {};
+  Result<kube::Credentials> credentials = kube::loadCredentials(options_.kubeconfig, options_.context);
+  if (!credentials) return std::unexpected(credentials.error());
+  credentials_ = *std::move(credentials);
+  api_ = kube::connect(loop_, credentials_);
+  return {};
+}
+
+std::string Session::ns() const {
+  if (options_.allNamespaces) return "";
+  return options_.ns.empty() ? credentials_.ns : options_.ns;
+}
+
+Task<Result<json::array>> Session::list(kube::Resource resource, std::string ns, std::string labelSelector) {
+  return kube::listAll(*api_, {resource, std::move(ns)}, std::move(labelSelector));
+}
+
+Task<Result<std::vector<Found>>> Session::clusters() {
+  const std::size_t slash = options_.name.find('/');
+  const std::string kind =
+      slash == std::string::npos ? "" : lowerCase(options_.name.substr(0, std::min(slash, options_.name.find('.'))));
+  const std::string name = options_.name.substr(slash + 1);
+  std::vector<const reconcile::Engine*> kinds = engines();
+  std::erase_if(kinds, [&](const reconcile::Engine* engine) {
+    return !kind.empty() && kind != lowerCase(engine->resource().kind) && kind != engine->resource().plural;
+  });
+  if (kinds.empty()) co_return fail(fmt::format("Shardwarden has no kind named \"{}\"", kind));
+
+  std::vector<Task<Result<json::array>>> listing;
+  listing.reserve(kinds.size());
+  for (const reconcile::Engine* engine : kinds) listing.push_back(list(engine->resource(), ns()));
+  const std::vector<Result<json::array>> lists = co_await all(std::move(listing));
+  std::vector<Found> found;
+  std::vector<std::string> others;
+  for (std::size_t i = 0; i < kinds.size(); ++i) {
+    // A person may have rights to some kinds only.
+    if (!lists[i] && !failedWith(lists[i], Error::Kind::Rejected) && !failedWith(lists[i], Error::Kind::NotFound))
+      co_return std::unexpected(lists[i].error());
+    for (const Json& object : lists[i].value_or(json::array())) {
+      others.push_back(text(object, "metadata", "name"));
+      if (name.empty() || others.back() == name) found.push_back({kinds[i], api::Cluster::parse(object)});
+    }
+  }
+  if (!found.empty()) co_return found;
+  const auto forbidden =
+      std::ranges::find_if(lists, [](const auto& one) { return failedWith(one, Error::Kind::Rejected); });
+  if (forbidden != lists.end() && others.empty()) co_return std::unexpected(forbidden->error());
+  if (std::ranges::none_of(lists, [](const auto& one) { return one.has_value(); }))
+    co_return fail("Shardwarden's CustomResourceDefinitions are not installed on this Kubernetes cluster");
+  if (name.empty()) co_return found;
+  others.resize(std::min<std::size_t>(others.size(), 10));
+  co_return fail(fmt::format("there is no cluster named \"{}\" in {}{}{}", name,
+                             ns().empty() ? "any namespace" : "namespace " + ns(), others.empty() ? "" : "; it has ",
+                             fmt::join(others, ", ")));
+}
+
+Task<Result<Found>> Session::cluster() {
+  if (options_.name.empty() || options_.name.ends_with('/')) co_return fail("the cluster's name is empty");
+  const Result<std::vector<Found>> found = co_await clusters();
+  if (!found) co_return std::unexpected(found.error());
+  if (found->size() == 1) co_return found->front();
+  co_return fail(fmt::format("several kinds have a cluster named \"{0}\"; say which, as in {1}/{0}", options_.name,
+                             lowerCase(found->front().cluster.kind)));
+}
+
+Task<std::optional<std::string>> Session::operatorTrouble() {
+  const auto pods = co_await list(kube::pods, "", fmt::format("{}={}", reconcile::label::kind, reconcile::manager));
+  const auto works = [](const Json& object) {
+    const auto pod = reconcile::Pod::parse(object);
+    return pod.ready && !pod.deleting;
+  };
+  if (!pods || std::ranges::any_of(*pods, works)) co_return std::nullopt;
+  co_return "no replica of the operator is ready";
+}
+
+Result<int> inSession(const Options& options, Task<Result<int>> (*command)(Session&, const Options&)) {
+  Session session(options);
+  if (const Result<> opened = session.open(); !opened) return std::unexpected(opened.error());
+  return session.await(command(session, options));
+}
+
+std::optional<std::string> staleness(const api::Cluster& cluster) {
+  if (cluster.status.observedGeneration == cluster.generation) return std::nullopt;
+  return "the operator has not seen the latest edit yet";
+}
+
+std::vector<std::string> namesOf(Names what, const Options& options) {
+  std::vector<std::string> names;
+  Session session(options);
+  if (!session.open()) return names;
+  if (what == Names::Nodes) {
+    for (const Json& node : session.await(session.list(kube::nodes, "")).value_or(json::array()))
+      names.push_back(text(node, "metadata", "name"));
+    return names;
+  }
+  for (const Found& found : session.await(session.clusters()).value_or(std::vector<Found>())) {
+    if (what == Names::Clusters) names.push_back(found.cluster.name);
+    if (what != Names::Members) continue;
+    for (const api::Member& member : found.cluster.status.members) names.push_back(member.name);
+  }
+  return names;
+}
+
+}  // namespace sw::cli
