@@ -5,30 +5,45 @@ import os
 import sys
 from collections.abc import Callable
 
-from bench import engine_cases, valkey_cases
+from bench import engine_cases, footprint, valkey_cases
+from bench.measure import Settings
 
-CASES: dict[str, Callable[[], list[str]]] = {
-    "roll": valkey_cases.roll,
-    "create": valkey_cases.create,
+CASES: dict[str, Callable[[Settings], list[str]]] = {
+    "valkey": valkey_cases.valkey,
     "grow": valkey_cases.grow,
+    "verdict": valkey_cases.verdict,
     "solr": engine_cases.solr,
     "clickhouse": engine_cases.clickhouse,
     "qdrant": engine_cases.qdrant,
+    "yugabyte": engine_cases.yugabyte,
     "gate": engine_cases.gate,
+    "memory": footprint.memory,
+    "fleet": footprint.fleet,
 }
 
 
 def main() -> int:
     parser = argparse.ArgumentParser("./dev bench")
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"{', '.join(CASES)} (default: all)")
-    names = parser.parse_args().cases or list(CASES)
+    parser.add_argument(
+        "--here", action="store_true", help="as the first word: use the running sandbox and its peers"
+    )
+    parser.add_argument("--runs", type=int, default=3, help="of each Valkey case (3)")
+    parser.add_argument("--slow-runs", type=int, default=1, help="of the sides that take minutes (1)")
+    parser.add_argument("--shards", type=int, default=12, help="of Valkey (12)")
+    parser.add_argument("--clusters", type=int, default=1000, help="in the fleet (1000)")
+    given = parser.parse_args()
+    names, settings = (
+        given.cases or list(CASES),
+        Settings(given.runs, given.slow_runs, given.shards, given.clusters),
+    )
     if unknown := set(names) - set(CASES):
         parser.error(f"no such case: {', '.join(unknown)}; the cases are {', '.join(CASES)}")
     print(f"{len(os.sched_getaffinity(0))} cores, load average {os.getloadavg()[0]:.1f}")
     breaches = []
     for name in names:
         print(f"\n{CASES[name].__doc__}")
-        breaches += CASES[name]()
+        breaches += CASES[name](settings)
     for breach in breaches:
         print(f"FAILED: {breach}", file=sys.stderr)
     return 1 if breaches else 0

@@ -1,60 +1,131 @@
-"""The other engines, each beside the same roll taken one member at a time."""
+"""The other engines. A roll stands beside the peer's, or beside our own taken one member at a time."""
 
 import os
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
-from bench.measure import alone, compare, report
+from bench import peers
+from bench.measure import OURS, Settings, Table, alone, timed
 from harness.clickhouse import ClickHouse
 from harness.database import Database, under_load
+from harness.managed import MOVABLE
+from harness.nodes import drain
 from harness.qdrant import Qdrant
-from harness.solr import Solr
+from harness.solr import OLDER_VERSION, Solr
+from harness.yugabyte import Yugabyte
 
 
-def roll_both_ways(database: Database) -> list[str]:
-    outcomes = []
-    for side, most, cpu in (("one at a time", 1, "26m"), ("roll", None, "27m")):
-        old = database.pods()
-        with under_load(database) as outcome:
-            database.edit(rollout={"maxParallel": most}, resources={"requests": {"cpu": cpu}})
-            database.wait_replaced(old, timeout=600)
-        report(side, outcome)
-        outcomes.append(outcome)
-    return compare(outcomes[1], outcomes[0], database.max_stall)
+class Workout:
+    """Times one piece of work after another on a database, under load."""
+
+    def __init__(self, database: Database, table: Table | None = None) -> None:
+        self.database, self.table = database, table or Table(database.max_stall)
+
+    def create(self, **spec: object) -> None:
+        self.table.add("create", OURS, timed(lambda: self.database.create(storage=MOVABLE, **spec)))
+
+    def time(self, work: str, act: Callable[[], object], side: str = OURS) -> None:
+        with under_load(self.database) as outcome:
+            act()
+        self.table.add(work, side, outcome)
+
+    def roll(self, work: str = "roll", most: int | None = None) -> None:
+        """The data pool alone."""
+        old = self.database.pods()
+        label = {"metadata": {"labels": {"after": old[0].uid}}}
+        edit = {"rollout": {"maxParallel": most}, "podTemplate": label}
+        self.time(
+            work,
+            lambda: self.database.edit(**edit).wait_replaced(old, 900),
+            "one at a time" if most else OURS,
+        )
+
+    def scale(self, work: str, **spec: object) -> None:
+        self.time(work, lambda: self.database.edit(**spec).wait_ready(timeout=900))
+
+    def drain(self) -> None:
+        """A node without the only ZooKeeper server, which would be an outage that no gate can spare."""
+        spared = {pod.node for pod in self.database.pool("zookeeper")}
+        node = next(pod.node for pod in self.database.pods() if pod.node not in spared)
+        guests = [pod for pod in self.database.members() if pod.node == node]
+
+        def act() -> None:
+            drain({node}, "--pod-selector=shardwarden.io/cluster")
+            self.database.wait_replaced(guests, 900)
+
+        self.time("drain", act)
 
 
-def timed(what: str, database: Database, edit: Callable[[], Database]) -> list[str]:
-    with under_load(database) as outcome:
-        edit().wait_ready(timeout=600)
-    report(what, outcome)
-    return outcome.breaches(database.max_stall)
+def solr(settings: Settings) -> list[str]:
+    """Solr 9.7: 4 nodes with 2 shards x 2 and 20,000 documents"""
+    table = Table(Solr.max_stall)
+    for ephemeral in (False, True):
+        work = "roll, ephemeral" if ephemeral else "roll, persistent"
+        with alone() as namespace:
+            cloud = Solr(namespace)
+            workout = Workout(cloud, table)
+            spec = {"version": OLDER_VERSION, "replicas": 4, "zookeeper": {"replicas": 1}}
+            if ephemeral:
+                cloud.create(storage={"ephemeral": True}, **spec)
+            else:
+                workout.create(**spec)
+            cloud.add_collection("books", 2, 2).write("books", 20_000)
+            for _ in range(settings.slow_runs):
+                workout.roll(work)
+            if not ephemeral:
+                workout.drain()
+                workout.scale("evacuate a node", replicas=3)
+        if peers.is_installed(peers.SOLR):
+            with alone("privileged") as namespace:
+                peer = peers.PeerSolr(namespace).create_beside_zookeeper(4, ephemeral)
+                peer.add_collection("books", 2, 2).write("books", 20_000)
+                for _ in range(settings.slow_runs):
+                    Workout(peer, table).time(work, peer.roll, "solr-operator")
+    return table.report()
 
 
-def solr() -> list[str]:
-    """Solr: roll 4 nodes with 2 shards x 2, then empty one, under load"""
+def clickhouse(_: Settings) -> list[str]:
+    """ClickHouse: 4 shards x 2"""
     with alone() as namespace:
-        cloud = Solr(namespace).create_small(replicas=4).add_collection("books", 2, 2)
-        cloud.write("books", 20_000)
-        return roll_both_ways(cloud) + timed("evacuation", cloud, lambda: cloud.edit(replicas=3))
+        workout = Workout(cluster := ClickHouse(namespace))
+        workout.create(shards=4, replicas=2)
+        cluster.add_table("rows")
+        workout.roll()
+        workout.roll(most=1)
+        workout.drain()
+        workout.scale("add a shard", shards=5)
+    return workout.table.report()
 
 
-def clickhouse() -> list[str]:
-    """ClickHouse: roll 4 shards x 2 under load"""
-    with alone() as namespace:
-        return roll_both_ways(ClickHouse(namespace).create(shards=4, replicas=2).add_table("rows"))
-
-
-def qdrant() -> list[str]:
-    """Qdrant: grow from 3 to 5 peers with 5 shards x 2, then roll, under load"""
+def qdrant(_: Settings) -> list[str]:
+    """Qdrant: 3 and then 5 peers, with 5 shards x 2 and 5,000 points"""
     print(f"  against the {'real server' if os.environ.get('QDRANT_BINARY') else 'stand-in'}")
     with alone() as namespace:
-        cluster = Qdrant(namespace).create(size=3).add_collection("points", 5, 2)
-        cluster.write("points", 5_000)
-        return timed("rebalance", cluster, lambda: cluster.edit(size=5)) + roll_both_ways(cluster)
+        workout = Workout(cluster := Qdrant(namespace))
+        workout.create(size=3)
+        cluster.add_collection("points", 5, 2).write("points", 5_000)
+        workout.scale("grow and rebalance", size=5)
+        workout.roll()
+        workout.roll(most=1)
+        workout.drain()
+    return workout.table.report()
 
 
-def gate() -> list[str]:
+def yugabyte(_: Settings) -> list[str]:
+    """YugabyteDB: 3 masters and 4 tservers"""
+    print(f"  against the {'real server' if os.environ.get('YUGABYTE_HOME') else 'stand-in'}")
+    with alone() as namespace:
+        workout = Workout(cluster := Yugabyte(namespace))
+        workout.create(tserver={"replicas": 4})
+        cluster.add_table()
+        workout.roll()
+        workout.drain()
+        workout.scale("remove a tserver", tserver={"replicas": 3})
+    return workout.table.report()
+
+
+def gate(_: Settings) -> list[str]:
     """The gate: judge each member of a cluster of 5,000 shards x 3"""
     subprocess.run([Path(__file__).parents[1] / "build/tests/gate_bench"], check=True)
     return []

@@ -22,7 +22,7 @@ class StatefulSet(Servers):
     def shard_of(self, pod: Pod) -> int:
         return self._shard_by_ordinal[ordinal(pod)]
 
-    def create(self, shards: int) -> Self:
+    def create_with(self, shards: int) -> Self:
         self.namespace.kubectl("create", "--filename", str(Path(__file__).with_suffix(".yaml")))
         primaries, replicas = self._start(shards)
         for shard, pod in enumerate(primaries):
@@ -32,10 +32,8 @@ class StatefulSet(Servers):
         self._join(primaries, replicas)
         return self
 
-    def add_empty_shards(self, shards: int) -> None:
-        self._join(*self._start(shards))
-
-    def rebalance(self) -> None:
+    def grow(self, shards: int) -> None:
+        self._join(*self._start(shards - len(self.shards())))
         command = ["valkey-cli", "--cluster", "rebalance", f"{self.pods()[0].ip}:{PORT}"]
         subprocess.run([*command, "--cluster-use-empty-masters"], check=True, stdout=subprocess.DEVNULL)
 
@@ -43,6 +41,9 @@ class StatefulSet(Servers):
         old = self.pods()
         self.namespace.kubectl("rollout", "restart", f"statefulset/{self.name}")
         until("the old pods are gone", lambda: all(map(self.namespace.is_gone, old)), timeout=600)
+        self.wait_ready()
+
+    def wait_ready(self) -> None:
         self._wait_pods()
         self._wait_replicating()
 

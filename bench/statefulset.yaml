@@ -8,6 +8,15 @@ spec:
   publishNotReadyAddresses: true
   selector: {app: plain}
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: plain
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {app: plain}
+---
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -61,5 +70,6 @@ spec:
         name: data
       spec:
         accessModes: [ReadWriteOnce]
+        storageClassName: shared
         resources:
           requests: {storage: 10Gi}

@@ -1,0 +1,57 @@
+"""The floor: our own pods, restarted in the fewest safe waves, with no operator."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from harness.cluster import Cluster
+from harness.namespace import Pod
+from harness.servers import CLIENT_ERRORS, PORT
+from harness.wait import until
+
+soon = partial(until, poll=0.02)
+
+
+def roll_by_hand(cluster: Cluster) -> None:
+    """Every replica, a handover in each shard, and every former primary."""
+    primaries = [cluster.primary(shard) for shard in cluster.shards()]
+    replicas = [pod for pod in cluster.pods() if pod not in primaries]
+    with ThreadPoolExecutor(len(primaries)) as pool:
+        restarted = list(pool.map(lambda pod: restart(cluster, pod), replicas))
+        wait_acquainted(cluster, restarted)
+        for pod in restarted:
+            promote(cluster, pod)
+        list(pool.map(lambda pod: restart(cluster, pod), primaries))
+
+
+def restart(cluster: Cluster, pod: Pod) -> Pod:
+    pods, watch = cluster.namespace["pods"], cluster.namespace.watch("pods")
+    old = watch.objects[pod.name]
+    pods.delete(pod.name)
+    soon("it has stopped", lambda: watch.objects[pod.name]["status"]["phase"] == "Succeeded")
+    pods.delete(pod.name, gracePeriodSeconds=0)
+    kept = {key: old["metadata"][key] for key in ("name", "labels", "annotations", "ownerReferences")}
+    pods.create({"metadata": kept, "spec": old["spec"] | {"nodeName": ""}})
+    soon("it is ready", lambda: (now := cluster.namespace.pod(pod.name)) and now.uid != pod.uid and now.ready)
+    new = cluster.namespace.successor(pod)
+    soon(f"{pod.name} is in sync", lambda: cluster.has_role(new, "replica"))
+    return new
+
+
+def wait_acquainted(cluster: Cluster, heirs: list[Pod]) -> None:
+    """An election among servers that do not know each other's new addresses hangs for five seconds."""
+    addresses = {f"{pod.ip}:{PORT}" for pod in cluster.pods()}
+
+    def reaches_all(heir: Pod) -> bool:
+        return addresses <= {
+            at for at, node in cluster.server(heir).cluster("nodes").items() if node["connected"]
+        }
+
+    for heir in heirs:
+        soon(f"{heir.name} reaches all", partial(reaches_all, heir), tolerating=CLIENT_ERRORS)
+
+
+def promote(cluster: Cluster, pod: Pod) -> None:
+    """One after the other, since two elections in one epoch would both fail."""
+    server = cluster.server(pod)
+    server.execute_command("CLUSTER", "FAILOVER")
+    soon(f"{pod.name} leads", lambda: server.info("replication")["role"] == "master")
