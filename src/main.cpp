@@ -65,6 +65,15 @@ void addOperator(CLI::App& app, sw::cli::OperatorOptions& options, Commands& com
   commands[run] = [&options] { return sw::cli::runOperator(options); };
 }
 
+// In reverse, as CLI11 takes them, and with kubectl's "-n=shop" as "-nshop".
+std::vector<std::string> forParser(const std::vector<std::string>& words) {
+  std::vector<std::string> reversed(words.rbegin(), words.rend());
+  for (std::string& word : reversed) {
+    if (word.size() > 3 && word[0] == '-' && word[1] != '-' && word[2] == '=') word.erase(2, 1);
+  }
+  return reversed;
+}
+
 int print(const std::string& text) { return std::cout << text << std::flush ? 0 : errorCode; }
 
 int complain(std::string_view message) {
@@ -98,7 +107,7 @@ int main(int argc, char** argv) try {
   if (!words.empty() && words.front() == "__complete")
     return print(sw::cli::complete(app, {words.begin() + 1, words.end()}));
   try {
-    app.parse(argc, argv);
+    app.parse(forParser(words));
   } catch (const CLI::Success& help) {
     return app.exit(help);
   } catch (const CLI::ParseError& error) {

@@ -44,6 +44,7 @@ const Shape<Shard>& shape() {
       {"inSync", &Shard::inSync, "The members whose copy is in sync."},
       {"catchingUp", &Shard::catchingUp, "The members whose copy is behind."},
       {"down", &Shard::down, "The members whose copy does not serve."},
+      {"unelectable", &Shard::unelectable, "The members that are in sync, but cannot take the lead yet."},
       {"wanted", &Shard::wanted, "How many copies it should have."},
       {"fewest", &Shard::fewest, "With fewer copies in sync it takes no writes."},
       {"unsettled", &Shard::unsettled, "A change under way, which must end before one of its members may go."},
@@ -70,6 +71,7 @@ const Shape<Member>& shape() {
       {"replaces", &Member::replaces, "The member that is retired once this one is in sync."},
       {"evacuating", &Member::evacuating, "It is being closed to new data and emptied, before it retires."},
       {"filling", &Member::filling, "It is new, and is still getting its share of the data."},
+      {"unaccounted", &Member::unaccounted, "What it holds is not known."},
   }};
   return member;
 }
@@ -179,10 +181,11 @@ Shard Shard::of(const safety::Shard& shard) {
               .derived = shard.derived};
   for (const safety::Copy& copy : shard.copies) {
     if (copy.leader) shown.leader = copy.member;
+    if (!copy.leader && !copy.electable && copy.sync == safety::Sync::InSync) shown.unelectable.push_back(copy.member);
     const bool down = copy.sync == safety::Sync::Down;
     (copy.sync == safety::Sync::InSync ? shown.inSync : down ? shown.down : shown.catchingUp).push_back(copy.member);
   }
-  for (auto* members : {&shown.inSync, &shown.catchingUp, &shown.down}) std::ranges::sort(*members);
+  for (auto* members : {&shown.inSync, &shown.catchingUp, &shown.down, &shown.unelectable}) std::ranges::sort(*members);
   return shown;
 }
 
@@ -190,7 +193,8 @@ safety::Shard Shard::surveyed() const {
   safety::Shard shard{.name = name, .wanted = wanted, .replicable = replicable, .fewest = fewest, .derived = derived};
   if (!unsettled.empty()) shard.unsettled = unsettled;
   const auto add = [&](const std::vector<std::string>& members, safety::Sync sync, const char* note) {
-    for (const std::string& member : members) shard.copies.push_back({member, sync, member == leader, true, note});
+    for (const std::string& member : members)
+      shard.copies.push_back({member, sync, member == leader, std::ranges::count(unelectable, member) == 0, note});
   };
   add(inSync, safety::Sync::InSync, "");
   add(catchingUp, safety::Sync::CatchingUp, "is catching up");

@@ -29,6 +29,7 @@ struct Member {
   std::string replaces;
   bool evacuating = false;
   bool filling = false;
+  bool unaccounted = false;
 
   bool operator==(const Member&) const = default;
 };
@@ -49,6 +50,7 @@ struct Shard {
   std::vector<std::string> inSync;
   std::vector<std::string> catchingUp;
   std::vector<std::string> down;
+  std::vector<std::string> unelectable;
   int wanted = 1;
   int fewest = 1;
   std::string unsettled;

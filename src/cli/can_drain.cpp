@@ -60,9 +60,9 @@ Task<Result<Outlooks>> lookAhead(Session& session, std::shared_ptr<const reconci
   }
   Outlooks outlooks;
   for (const reconcile::Engine* engine : session.engines()) {
-    const std::string kind = lowerCase(engine->resource().kind);
+    const std::string kind = lowerCase(engine->resource.kind);
     if (std::ranges::count(touched, kind, &reconcile::ClusterKey::kind) == 0) continue;
-    const auto clusters = co_await session.list(engine->resource(), "");
+    const auto clusters = co_await session.list(engine->resource, "");
     if (!clusters) co_return std::unexpected(clusters.error());
     for (const Json& object : *clusters) {
       const Found found{engine, api::Cluster::parse(object)};
@@ -111,8 +111,9 @@ Task<Result<int>> judgeNodes(Session& session, const Options& options) {
   if (!nodes) co_return std::unexpected(nodes.error());
   Result<Outlooks> outlooks = co_await lookAhead(session, known, *nodes);
   if (!outlooks) co_return std::unexpected(outlooks.error());
-  if (const auto trouble = co_await session.operatorTrouble()) {
-    for (auto& [found, outlook] : *outlooks) outlook.stale.push_back(*trouble);
+  const std::set<std::string> watched = co_await session.watchedNamespaces();
+  for (auto& [found, outlook] : *outlooks) {
+    if (const auto why = staleness(found.cluster, watched)) outlook.stale.push_back(*why);
   }
 
   // One cluster that is sure to refuse settles it, however stale another is.

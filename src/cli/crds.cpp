@@ -9,7 +9,7 @@ std::string customResourceDefinitions() {
   std::string documents;
   const Engines engines(loop);
   for (const reconcile::Engine* engine : engines.all()) {
-    const kube::Resource resource = engine->resource();
+    const kube::Resource resource = engine->resource;
     documents += "---\n" + toYaml(api::customResourceDefinition(resource.kind, resource.plural, engine->definition()));
   }
   return documents;

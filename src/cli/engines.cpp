@@ -8,19 +8,20 @@
 
 namespace sw::cli {
 
-Engines::Engines(net::Loop& loop) : http_(net::makeHttpClient(loop)), zookeeper_(net::makeZooKeeperClient(loop)) {
-  engines_.push_back(valkey::clusterEngine(loop.resp(), loop));
-  engines_.push_back(valkey::sentinelEngine(loop.resp(), loop));
-  engines_.push_back(solr::engine(*http_, *zookeeper_, loop));
-  engines_.push_back(clickhouse::engine(*http_, *zookeeper_, loop));
-  engines_.push_back(qdrant::engine(*http_, loop));
-  engines_.push_back(yugabyte::engine(*http_, loop));
-}
+Engines::Engines(net::Loop& loop)
+    : http_(net::makeHttpClient(loop)),
+      zookeeper_(net::makeZooKeeperClient(loop)),
+      engines_{valkey::clusterEngine(loop.resp(), loop),
+               valkey::sentinelEngine(loop.resp(), loop),
+               solr::engine(*http_, *zookeeper_, loop),
+               clickhouse::engine(*http_, *zookeeper_, loop),
+               qdrant::engine(*http_, loop),
+               yugabyte::engine(*http_, loop)} {}
 
 std::vector<const reconcile::Engine*> Engines::all() const {
   std::vector<const reconcile::Engine*> pointers;
   pointers.reserve(engines_.size());
-  for (const auto& engine : engines_) pointers.push_back(engine.get());
+  for (const reconcile::Engine& engine : engines_) pointers.push_back(&engine);
   return pointers;
 }
 

@@ -20,7 +20,7 @@ class Engines {
  private:
   std::unique_ptr<net::HttpClient> http_;
   std::unique_ptr<net::ZooKeeperClient> zookeeper_;
-  std::vector<std::unique_ptr<reconcile::Engine>> engines_;
+  std::vector<reconcile::Engine> engines_;
 };
 
 }  // namespace sw::cli

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "cli/session.hpp"
 #include "reconcile/backstops.hpp"
 #include "safety/forecast.hpp"
 
@@ -26,7 +25,8 @@ class RecordedFindings : public reconcile::Findings {
       const bool silent =
           member.state == State::Pending || member.state == State::Down || member.state == State::Unknown;
       report.sighting = safety::Known{.joined = member.state != State::Joining};
-      if (silent) report.sighting = safety::Unknown{"does not answer", member.state == State::Unknown, !shards.empty()};
+      if (silent || member.unaccounted)
+        report.sighting = safety::Unknown{"does not answer", member.state == State::Unknown, !member.unaccounted};
       const reconcile::Pool& pool = world.pool(member.pool);
       if (pool.rostered && !pool.quorum) report.fenced = member.leaving;
     }
@@ -40,7 +40,6 @@ class RecordedFindings : public reconcile::Findings {
 
 void findWhatIsStale(const World& world, Outlook& outlook) {
   const api::Status& status = world.cluster.status;
-  if (const auto why = staleness(world.cluster)) outlook.stale.push_back(*why);
   if (status.shardsOmitted > 0)
     outlook.stale.push_back(fmt::format("its status shows only {} of its groups of shards", status.shards.size()));
   for (const auto& [name, pod] : world.pods) {
@@ -48,6 +47,23 @@ void findWhatIsStale(const World& world, Outlook& outlook) {
     if (member == nullptr ? !pod.deleting : member->state == State::InSync && (!pod.ready || pod.node != member->node))
       outlook.stale.push_back(fmt::format("its status does not show {} as it is now", name));
   }
+}
+
+// How many new members could be scheduled, as far as the cluster's own exclusion decides that.
+std::size_t roomForCopies(const World& world, const std::set<std::string>& drained) {
+  const std::string& key = world.cluster.spec.placement.nodeHostnameKey;
+  std::set<std::string> free;
+  for (const auto& [name, node] : *world.nodes) {
+    if (!node.ready || node.leaving || drained.contains(name)) continue;
+    if (key.empty()) return world.pods.size();
+    if (node.labels.contains(key)) free.insert(node.labels.at(key));
+  }
+  for (const auto& [name, pod] : world.pods) {
+    const reconcile::Node* node = world.node(pod.node);
+    if (node != nullptr && pod.seat.pool == world.budget.pool && node->labels.contains(key))
+      free.erase(node->labels.at(key));
+  }
+  return free.size();
 }
 
 // A budget counts ready pods, and can be stricter than the gate where it cannot tell the shards apart.
@@ -88,9 +104,7 @@ Outlook outlookFor(World& world, const std::set<std::string>& nodes) {
     outlook.obstacles.emplace_back("it is paused, and refuses evictions");
     return outlook;
   }
-  const bool hasRoom = std::ranges::any_of(*world.nodes, [&](const auto& entry) {
-    return entry.second.ready && !entry.second.leaving && !nodes.contains(entry.first);
-  });
+  std::size_t room = roomForCopies(world, nodes);
   std::set<std::string> evicted;
   for (const auto& [member, verdict] :
        forecast(world.survey, world.cluster.status.ledger, world.budget, outlook.members)) {
@@ -102,8 +116,9 @@ Outlook outlookFor(World& world, const std::set<std::string>& nodes) {
       if (allow->downtime)
         outlook.downtime.push_back(fmt::format("{} goes down although {}", member, *allow->downtime));
     } else if (const auto* addCopy = std::get_if<safety::AddCopy>(&verdict)) {
-      if (hasRoom) outlook.copies.push_back(addCopy->why);
-      if (!hasRoom) outlook.obstacles.push_back(addCopy->why + ", and no node would be left for a copy");
+      if (room == 0) outlook.obstacles.push_back(addCopy->why + ", and no node would be left for a copy");
+      if (room > 0) outlook.copies.push_back(addCopy->why);
+      room -= room > 0 ? 1 : 0;
     } else {
       outlook.obstacles.push_back(fmt::format("{} cannot go: {}", member, explain(verdict)));
     }

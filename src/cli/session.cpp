@@ -36,13 +36,13 @@ Task<Result<std::vector<Found>>> Session::clusters() {
   const std::string name = options_.name.substr(slash + 1);
   std::vector<const reconcile::Engine*> kinds = engines();
   std::erase_if(kinds, [&](const reconcile::Engine* engine) {
-    return !kind.empty() && kind != lowerCase(engine->resource().kind) && kind != engine->resource().plural;
+    return !kind.empty() && kind != lowerCase(engine->resource.kind) && kind != engine->resource.plural;
   });
   if (kinds.empty()) co_return fail(fmt::format("Shardwarden has no kind named \"{}\"", kind));
 
   std::vector<Task<Result<json::array>>> listing;
   listing.reserve(kinds.size());
-  for (const reconcile::Engine* engine : kinds) listing.push_back(list(engine->resource(), ns()));
+  for (const reconcile::Engine* engine : kinds) listing.push_back(list(engine->resource, ns()));
   const std::vector<Result<json::array>> lists = co_await all(std::move(listing));
   std::vector<Found> found;
   std::vector<std::string> others;
@@ -77,14 +77,22 @@ Task<Result<Found>> Session::cluster() {
                              lowerCase(found->front().cluster.kind)));
 }
 
-Task<std::optional<std::string>> Session::operatorTrouble() {
+Task<std::set<std::string>> Session::watchedNamespaces() {
+  constexpr std::string_view flag = "--watch-namespace=";
   const auto pods = co_await list(kube::pods, "", fmt::format("{}={}", reconcile::label::kind, reconcile::manager));
-  const auto works = [](const Json& object) {
-    const auto pod = reconcile::Pod::parse(object);
-    return pod.ready && !pod.deleting;
-  };
-  if (!pods || std::ranges::any_of(*pods, works)) co_return std::nullopt;
-  co_return "no replica of the operator is ready";
+  if (!pods) co_return std::set<std::string>{""};
+  std::set<std::string> watched;
+  for (const Json& object : *pods) {
+    if (const auto pod = reconcile::Pod::parse(object); !pod.ready || pod.deleting) continue;
+    std::string ns;
+    for (const Json& container : items(object, "spec", "containers")) {
+      for (const Json& argument : items(container, "args")) {
+        if (text(argument).starts_with(flag)) ns = text(argument).substr(flag.size());
+      }
+    }
+    watched.insert(ns);
+  }
+  co_return watched;
 }
 
 Result<int> inSession(const Options& options, Task<Result<int>> (*command)(Session&, const Options&)) {
@@ -93,7 +101,9 @@ Result<int> inSession(const Options& options, Task<Result<int>> (*command)(Sessi
   return session.await(command(session, options));
 }
 
-std::optional<std::string> staleness(const api::Cluster& cluster) {
+std::optional<std::string> staleness(const api::Cluster& cluster, const std::set<std::string>& watchedNamespaces) {
+  if (!watchedNamespaces.contains("") && !watchedNamespaces.contains(cluster.ns))
+    return "no replica of the operator is ready";
   if (cluster.status.observedGeneration == cluster.generation) return std::nullopt;
   return "the operator has not seen the latest edit yet";
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "cli/commands.hpp"
@@ -15,7 +16,7 @@ struct Found {
   const reconcile::Engine* engine = nullptr;
   api::Cluster cluster;
 
-  kube::Ref ref() const { return {engine->resource(), cluster.ns, cluster.name}; }
+  kube::Ref ref() const { return {engine->resource, cluster.ns, cluster.name}; }
   std::string title() const { return cluster.kind + " " + cluster.ns + "/" + cluster.name; }
 };
 
@@ -40,8 +41,8 @@ class Session {
   Task<Result<std::vector<Found>>> clusters();  // Those that the options name: at least one, if they name any.
   Task<Result<Found>> cluster();
 
-  // Why the statuses may be behind, should no operator replica be ready. Nothing if its pods may not be listed.
-  Task<std::optional<std::string>> operatorTrouble();
+  // The namespaces that a ready operator replica watches. "" is all, which is assumed if pods may not be listed.
+  Task<std::set<std::string>> watchedNamespaces();
 
   kube::Api& api() { return *api_; }
   Clock& clock() { return loop_; }
@@ -59,6 +60,6 @@ class Session {
 Result<int> inSession(const Options& options, Task<Result<int>> (*command)(Session&, const Options&));
 
 // Why the resource's status may not show what is so; nothing if it is current.
-std::optional<std::string> staleness(const api::Cluster& cluster);
+std::optional<std::string> staleness(const api::Cluster& cluster, const std::set<std::string>& watchedNamespaces);
 
 }  // namespace sw::cli

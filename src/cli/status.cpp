@@ -66,7 +66,7 @@ std::string describe(const Found& found, const reconcile::Nodes& nodes, const st
 Task<Result<std::string>> render(Session& session, const Options& options) {
   const auto clusters = co_await session.clusters();
   if (!clusters) co_return std::unexpected(clusters.error());
-  const std::optional<std::string> trouble = co_await session.operatorTrouble();
+  const std::set<std::string> watched = co_await session.watchedNamespaces();
   reconcile::Nodes nodes;
   if (options.by == "zone") {
     const auto listed = co_await session.list(kube::nodes, "");
@@ -77,7 +77,7 @@ Task<Result<std::string>> render(Session& session, const Options& options) {
   std::string lines;
   for (const Found& found : *clusters) {
     const api::Cluster& cluster = found.cluster;
-    const std::optional<std::string> stale = trouble ? trouble : staleness(cluster);
+    const std::optional<std::string> stale = staleness(cluster, watched);
     if (!options.json()) lines += describe(found, nodes, stale);
     if (options.json()) {
       entries.push_back({{"kind", cluster.kind},

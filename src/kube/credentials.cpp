@@ -159,10 +159,10 @@ Result<Credentials> loadCredentials(const std::string& kubeconfigPath, const std
     loaded = config.add(kubeconfigPath);
   } else if (const auto pathList = environment("KUBECONFIG"); !pathList.empty()) {
     loaded = addEach(config, pathList);
-  } else if (const auto host = environment("KUBERNETES_SERVICE_HOST"); !host.empty() && context.empty()) {
-    return fromServiceAccount(host);
   } else {
     loaded = config.add(environment("HOME") + "/.kube/config");
+    const std::string host = environment("KUBERNETES_SERVICE_HOST");
+    if (failedWith(loaded, Error::Kind::NotFound) && !host.empty() && context.empty()) return fromServiceAccount(host);
   }
   if (!loaded) return fail(loaded.error().message);
   return fromContext(config, context.empty() ? config.currentContext : context);

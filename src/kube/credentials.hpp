@@ -21,7 +21,7 @@ struct Credentials {
   std::string ns = "default";   // The context's, or the pod's own.
 };
 
-// From the given file, else $KUBECONFIG, else the pod's service account, else ~/.kube/config.
+// From the given file, else $KUBECONFIG, else ~/.kube/config, else the pod's service account.
 // An empty context means the current one.
 Result<Credentials> loadCredentials(const std::string& kubeconfigPath, const std::string& context);
 

@@ -8,7 +8,7 @@
 namespace sw::reconcile {
 namespace {
 
-kube::Ref refOf(const World& world) { return {world.engine->resource(), world.cluster.ns, world.cluster.name}; }
+kube::Ref refOf(const World& world) { return {world.engine->resource, world.cluster.ns, world.cluster.name}; }
 
 }  // namespace
 
@@ -71,7 +71,7 @@ Task<Result<>> Actor::confirmCurrent(const World& world) {
   const Result<Json> latest = co_await context_.api.send({.ref = refOf(world)});
   if (!latest) co_return std::unexpected(latest.error());
   if (text(*latest, "metadata", "resourceVersion") == world.cluster.resourceVersion) co_return {};
-  context_.store.absorb(world.engine->resource(), *latest);
+  context_.store.absorb(world.engine->resource, *latest);
   co_return fail("the resource has changed", Error::Kind::Conflict);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -95,27 +96,34 @@ class Findings {
   int size = 0;  // In the unit that `kubectl scale` sets.
 };
 
-class Engine {
- public:
-  virtual ~Engine() = default;
-
-  virtual kube::Resource resource() const = 0;
-  virtual api::Definition definition() const = 0;
-  virtual Endpoint endpoint(const api::Cluster& cluster) const = 0;
+// One kind of resource.
+struct Engine {
+  kube::Resource resource;
+  std::function<api::Definition()> definition;
+  std::function<Endpoint(const api::Cluster&)> endpoint;
 
   // The data pool comes first.
-  virtual std::vector<Pool> pools(const api::Cluster& cluster, const Materials& materials) const = 0;
+  std::function<std::vector<Pool>(const api::Cluster&, const Materials&)> pools;
 
   // The engine's part of a pod's spec, from the inputs alone. The core adds the volume "data", resources, placement,
   // security and the user's template. The first container is the engine's.
-  virtual Json podSpec(const api::Cluster& cluster, const api::Member& member, const Json& inputs) const = 0;
-
-  // The user's Secrets that the kind's own fields name. Their data is then among the materials.
-  virtual std::vector<std::string> secrets(const api::Cluster& /*cluster*/) const { return {}; }
+  std::function<Json(const api::Cluster&, const api::Member&, const Json& inputs)> podSpec;
 
   // Asks the members on record, and changes nothing. The findings may refer to the world, which outlives them.
-  virtual Task<std::unique_ptr<Findings>> survey(const World& world) const = 0;
+  std::function<Task<std::unique_ptr<Findings>>(const World&)> survey;
+
+  // The user's Secrets that the kind's own fields name. Their data is then among the materials.
+  std::function<std::vector<std::string>(const api::Cluster&)> secrets = [](const api::Cluster&) {
+    return std::vector<std::string>();
+  };
 };
+
+// For findings that fill themselves in.
+template <class OwnFindings>
+Task<std::unique_ptr<Findings>> surveyed(std::unique_ptr<OwnFindings> findings, auto&... clients) {
+  co_await findings->survey(clients...);
+  co_return findings;
+}
 
 // The inputs that every kind's data pool has.
 json::object commonInputs(const api::Cluster& cluster, const Materials& materials);

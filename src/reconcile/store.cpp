@@ -33,10 +33,10 @@ Store::Store(kube::Api& api, Clock& clock, const std::vector<const Engine*>& eng
                           [this](const Child& child) { changed(ClusterKey::of(child)); });
   }
   for (const Engine* engine : engines) {
-    const std::string kind = lowerCase(engine->resource().kind);
+    const std::string kind = lowerCase(engine->resource.kind);
     kinds_[kind] = {engine,
                     std::make_unique<kube::Cache<api::Cluster>>(
-                        api, clock, kube::Ref{engine->resource(), ns}, "", api::Cluster::parse,
+                        api, clock, kube::Ref{engine->resource, ns}, "", api::Cluster::parse,
                         [this, kind](const api::Cluster& cluster) { changed({kind, cluster.ns, cluster.name}); })};
   }
 }

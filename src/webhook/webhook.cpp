@@ -55,13 +55,13 @@ Task<Result<std::optional<Pod>>> Webhook::guardedPod(const Eviction& eviction) {
   if (pod.cluster.empty() || engine == nullptr || pod.deleting || pod.finished || pod.node.empty())
     co_return std::nullopt;
 
-  const Result<Json> owner = co_await context_.api.send({.ref = {engine->resource(), key.ns, key.name}});
+  const Result<Json> owner = co_await context_.api.send({.ref = {engine->resource, key.ns, key.name}});
   if (failedWith(owner, Error::Kind::NotFound)) co_return std::nullopt;
   if (!owner) co_return std::unexpected(owner.error());
   const auto cluster = reconcile::Meta::parse(*owner);
   if (cluster.deleting || (!pod.controllerUid.empty() && pod.controllerUid != cluster.uid)) co_return std::nullopt;
   context_.store.absorb(kube::pods, *object);
-  context_.store.absorb(engine->resource(), *owner);
+  context_.store.absorb(engine->resource, *owner);
   co_return pod;
 }
 

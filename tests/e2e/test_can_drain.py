@@ -5,30 +5,52 @@ import random
 import pytest
 
 from harness import cli, shardwarden
+from harness.clickhouse import ClickHouse
 from harness.cluster import CLUSTER, SENTINEL, Cluster
+from harness.database import Database
 from harness.namespace import Namespace
 from harness.nodes import NODES, Drains, uncordon_all
 from harness.qdrant import Qdrant
+from harness.solr import Solr
 from harness.wait import throughout, until
+from harness.yugabyte import Yugabyte
 
 pytestmark = pytest.mark.exclusive
 
+EVERY_KIND = [CLUSTER] * 4 + [SENTINEL, Qdrant] * 2 + [Solr, ClickHouse, Yugabyte]
+THREE_ZOOKEEPERS = {"type": "ZooKeeper", "replicas": 3}
 
-def random_layout(dice, namespace):
+
+def random_layout(dice, namespace, kind):
     """Volumes stay on their nodes, so a drain ends only if its nodes can be down together."""
-    nodes = dice.sample(sorted(NODES.names()), dice.randint(2, 3))
-    terms = [{"matchExpressions": [{"key": "kubernetes.io/hostname", "operator": "In", "values": nodes}]}]
-    affinity = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": terms}}
-    spec = {
-        "podTemplate": {"spec": {"affinity": {"nodeAffinity": affinity}}},
-        "podDisruptionBudget": {"mode": dice.choice(["Shard", "Shard", "Cluster"])},
-    }
-    spec["podDisruptionBudget"]["maxUnavailable"] = dice.randint(1, 2)
-    kind = dice.choice([CLUSTER, CLUSTER, SENTINEL, None])
-    if kind is None:
-        return Qdrant(namespace).create(size=dice.randint(3, 5), **spec).add_collection("points", 2, 2)
-    shards = {"shards": dice.randint(1, 3)} if kind == CLUSTER else {}
-    return Cluster(namespace, kind).create(replicas=dice.randint(1, 2), **shards, **spec)
+    copies = dice.choice([1, 2, 2, 3])
+    budget = {"mode": dice.choice(["Shard", "Shard", "Cluster"]), "maxUnavailable": dice.randint(1, 2)}
+    spec = {"podDisruptionBudget": budget}
+    if kind in (CLUSTER, SENTINEL) and copies > 1 and dice.random() < 0.5:
+        crowded = [
+            {
+                "key": "kubernetes.io/hostname",
+                "operator": "NotIn",
+                "values": [dice.choice(sorted(NODES.names()))],
+            }
+        ]
+        terms = {"nodeSelectorTerms": [{"matchExpressions": crowded}]}
+        affinity = {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": terms}}
+        spec["podTemplate"] = {"spec": {"affinity": affinity}}
+    if kind in (CLUSTER, SENTINEL):
+        shards = {"shards": dice.randint(1, 3)} if kind == CLUSTER else {}
+        return Cluster(namespace, kind).create(replicas=copies - 1, **shards, **spec)
+    if kind is Qdrant:
+        return Qdrant(namespace).create(size=dice.randint(3, 5), **spec).add_collection("points", 2, copies)
+    if kind is Solr:
+        return Solr(namespace).create(replicas=3, **spec).add_collection("books", 2, copies)
+    if kind is ClickHouse:
+        return (
+            ClickHouse(namespace)
+            .create(shards=2, replicas=2, keeper=THREE_ZOOKEEPERS, **spec)
+            .add_table("rows")
+        )
+    return Yugabyte(namespace).create(tserver={"replicas": dice.randint(3, 4)}, **spec).add_table()
 
 
 def hold_against_a_drain(managed, nodes):
@@ -38,29 +60,30 @@ def hold_against_a_drain(managed, nodes):
         said = cli.as_json("can-drain", *nodes)
         return said if said["answer"] != "Unknown" else None
 
-    writes = len(shardwarden.writes(managed.namespace.name))
+    if isinstance(managed, Database):
+        until("the status shows the data", lambda: managed.is_settled() and managed.status.get("shards"))
     said = until("the information is current", answer)
     assert cli.run("can-drain", *nodes).returncode == ["Yes", "No"].index(said["answer"])
-    assert len(shardwarden.writes(managed.namespace.name)) == writes
+    assert not managed.status.get("disruptions")
     guests = [pod for pod in managed.members() if pod.node in nodes]
 
     with Drains(nodes, "--pod-selector=shardwarden.io/cluster") as drains:
         if said["answer"] == "Yes":
-            drains.finish(60)
+            drains.finish()
         else:
             until("an eviction is refused", lambda: "will retry" in drains.output)
-            throughout(f"a pod stays, as {said}", lambda: not all(map(managed.namespace.is_gone, guests)), 7)
+            throughout(f"a pod stays, as {said}", lambda: not all(map(managed.namespace.is_gone, guests)), 12)
     uncordon_all()
     return said["answer"]
 
 
-@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 16), marks=pytest.mark.long)], ids=str)
-def test_in_random_layouts_it_agrees_with_what_drains_then_do(turn, seeds):
+@pytest.mark.parametrize("kinds", [[CLUSTER], pytest.param(EVERY_KIND, marks=pytest.mark.long)], ids=len)
+def test_in_random_layouts_it_agrees_with_what_drains_then_do(turn, kinds):
     answers = set()
-    for seed in seeds:
+    for seed in range(2 * len(kinds)):
         dice = random.Random(seed)
         with Namespace("test") as namespace:
-            managed = random_layout(dice, namespace)
+            managed = random_layout(dice, namespace, kinds[seed // 2])
             nodes = set(dice.sample(sorted(NODES.names()), 1 + seed % 2))
             answers.add(answer := hold_against_a_drain(managed, nodes))
             print(f"seed {seed}: {managed.kind} on {sorted(nodes)}: {answer}")

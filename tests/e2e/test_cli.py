@@ -28,7 +28,7 @@ def test_status_draws_each_copy_under_its_node_and_follows_a_restart(cluster, na
         cell = row[heads.index(pod.node) :].split("  ")[0].split()
         assert pod.name.rpartition("-")[2] + "*" * cluster.has_role(pod, "primary") in cell
     assert "zone-a" in cli.run("status", "valkeycluster/cache", "--by=zone", *here).stdout
-    assert cli.as_json("status", "cache", *here)["clusters"][0]["status"]["inSync"] == "4/4"
+    assert cli.as_json("status", "cache", f"-n={namespace.name}")["clusters"][0]["status"]["inSync"] == "4/4"
     assert cli.run("__complete", "restart", *here, "ca").stdout == "cache\n:4\n"
 
     ours, theirs = pty.openpty()

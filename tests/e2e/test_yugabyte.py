@@ -254,10 +254,16 @@ def test_an_upgrade_can_be_taken_back_until_it_is_finalised(yugabyte):
         assert yugabyte.status["finalizedVersion"] == OLD
 
     with promise_kept(yugabyte):
+        with pytest.raises(ApiError, match="once the cluster is Ready on it"):
+            yugabyte.edit(version=NEW, finalizeVersion=NEW)
         go_to(NEW, "master", "tserver")
+        yugabyte.wipe_status()
+        assert yugabyte.wait_ready().status["finalizedVersion"] == OLD
         go_to(OLD, "tserver", "master")
         go_to(NEW, "master", "tserver")
         yugabyte.edit(finalizeVersion=NEW)
+        with pytest.raises(ApiError, match="being finalised"):
+            yugabyte.edit(version=OLD, finalizeVersion=None)
         until("it is final", lambda: yugabyte.status.get("finalizedVersion") == NEW)
 
     with pytest.raises(ApiError, match=r"422.*version"):
@@ -280,3 +286,20 @@ def test_the_check_fails_when_two_tservers_are_deleted_around_the_gate(yugabyte,
         delete_two()
 
     assert yugabyte.wrong() == []
+
+
+@long
+def test_a_factor_of_one_is_rolled_by_replacing_and_a_lower_one_is_not_taken_on_recreation(yugabyte):
+    yugabyte.create(**sized(1, 1)).add_table()
+
+    with promise_kept(yugabyte):
+        yugabyte.roll()
+        assert_tidy(yugabyte, factor=1, tservers=1)
+        assert yugabyte.indexes() == {1}
+        yugabyte.edit(**sized(3, 3)).wait_ready()
+
+    yugabyte.resource.delete(yugabyte.name)
+    until("the pods are gone", lambda: not yugabyte.members())
+    assert "replication factor of 3" in yugabyte.submit(**sized(1, 1)).wait_stalled("InvalidConfig")
+    assert yugabyte.edit(**sized(3, 3)).wait_ready().wrong() == []
+    assert yugabyte.indexes() == {1, 2, 3}

@@ -9,21 +9,14 @@ namespace {
 
 reconcile::Port clientPort() { return {"client", 7000}; }
 
-}  // namespace
-
-reconcile::Endpoint ModelEngine::endpoint(const api::Cluster& /*cluster*/) const {
-  return {"model", "default", clientPort()};
-}
-
-std::vector<reconcile::Pool> ModelEngine::pools(const api::Cluster& cluster,
-                                                const reconcile::Materials& materials) const {
+std::vector<reconcile::Pool> poolsOf(Reach reach, const api::Cluster& cluster, const reconcile::Materials& materials) {
   const auto size = static_cast<int>(number(cluster.rawSpec, "size"));
   reconcile::Pool data{.name = dataPool,
                        .copies = size,
                        .storage = cluster.spec.storage,
                        .ports = {clientPort()},
                        .inputs = commonInputs(cluster, materials)};
-  if (reach_.database.shape == Shape::Primaries) {
+  if (reach.database.shape == Shape::Primaries) {
     data.shards = size;
     data.copies = static_cast<int>(number(cluster.rawSpec, "copies"));
     return {std::move(data)};
@@ -32,24 +25,34 @@ std::vector<reconcile::Pool> ModelEngine::pools(const api::Cluster& cluster,
   return {std::move(data), std::move(keeper)};
 }
 
-Json ModelEngine::podSpec(const api::Cluster& /*cluster*/, const api::Member& member, const Json& inputs) const {
+Json podOf(const api::Cluster& /*cluster*/, const api::Member& member, const Json& inputs) {
   const Json& image = at(inputs, at(inputs, "image").is_null() ? "version" : "image");
   return json::object{{"containers", json::array{json::object{{"name", member.pool}, {"image", image}}}}};
 }
 
 // A slow member holds the survey up after the others have answered, so what it returns is already old.
-Task<std::unique_ptr<reconcile::Findings>> ModelEngine::survey(const reconcile::World& world) const {
-  Stage& stage = reach_.stage;
-  auto findings = std::make_unique<ModelFindings>(reach_, world);
+Task<std::unique_ptr<reconcile::Findings>> survey(Reach reach, const reconcile::World& world) {
+  Stage& stage = reach.stage;
+  auto findings = std::make_unique<ModelFindings>(reach, world);
   co_await stage.clock.sleep(stage.dice.between(10ms, 60ms));
   findings->sample();
-  const bool slow = std::ranges::any_of(reach_.database.servers,
+  const bool slow = std::ranges::any_of(reach.database.servers,
                                         [&](const auto& entry) { return stage.now() < entry.second.slowUntil; });
-  const bool stalls = stage.dice.percent(slow ? 40 : reach_.connection.weather().stalledSurveys);
+  const bool stalls = stage.dice.percent(slow ? 40 : reach.connection.weather().stalledSurveys);
   const Duration delay = stalls ? stage.dice.between(500ms, longestSurvey) : stage.dice.between(10ms, 150ms);
   if (stalls) stage.tell("a survey is held up for {} ms", delay.count());
   co_await stage.clock.sleep(delay);
   co_return findings;
+}
+
+}  // namespace
+
+reconcile::Engine modelEngine(Reach reach) {
+  return {.resource = modelClusters,
+          .endpoint = [](const api::Cluster&) { return reconcile::Endpoint{"model", "default", clientPort()}; },
+          .pools = std::bind_front(poolsOf, reach),
+          .podSpec = podOf,
+          .survey = std::bind_front(survey, reach)};
 }
 
 ModelFindings::ModelFindings(Reach reach, const reconcile::World& world)

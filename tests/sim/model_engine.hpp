@@ -16,20 +16,7 @@ struct Reach {
 };
 
 // The engine of the model database, in either shape.
-class ModelEngine : public reconcile::Engine {
- public:
-  explicit ModelEngine(Reach reach) : reach_(reach) {}
-
-  kube::Resource resource() const override { return modelClusters; }
-  api::Definition definition() const override { return {}; }
-  reconcile::Endpoint endpoint(const api::Cluster& cluster) const override;
-  std::vector<reconcile::Pool> pools(const api::Cluster& cluster, const reconcile::Materials& materials) const override;
-  Json podSpec(const api::Cluster& cluster, const api::Member& member, const Json& inputs) const override;
-  Task<std::unique_ptr<reconcile::Findings>> survey(const reconcile::World& world) const override;
-
- private:
-  Reach reach_;
-};
+reconcile::Engine modelEngine(Reach reach);
 
 // What the servers that answer can tell. It plans from that alone, and touches the database only by commands.
 class ModelFindings : public reconcile::Findings, public reconcile::Mover {

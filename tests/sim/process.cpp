@@ -21,7 +21,7 @@ Process::Process(Stage& stage, ApiServer& api, Database& database, Referee& refe
                  const std::string& name)
     : stage_(stage),
       connection_(stage, api, weather, name),
-      engine_({stage, connection_, database, referee}),
+      engine_(modelEngine({stage, connection_, database, referee})),
       store_(connection_, stage.clock, {&engine_}),
       events_(connection_, stage.clock, name),
       context_{connection_, stage.clock, store_, events_, verdicts_},

@@ -32,7 +32,7 @@ class Process {
 
   Stage& stage_;
   Connection connection_;
-  ModelEngine engine_;
+  reconcile::Engine engine_;
   reconcile::Store store_;
   kube::EventRecorder events_;
   reconcile::Tally verdicts_;

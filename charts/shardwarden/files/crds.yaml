@@ -509,6 +509,9 @@ spec:
                       filling:
                         type: boolean
                         description: It is new, and is still getting its share of the data.
+                      unaccounted:
+                        type: boolean
+                        description: What it holds is not known.
                   description: Every member. One is recorded here before anything is created for it.
                 availableNodeIndexes:
                   type: array
@@ -615,6 +618,11 @@ spec:
                         items:
                           type: string
                         description: The members whose copy does not serve.
+                      unelectable:
+                        type: array
+                        items:
+                          type: string
+                        description: The members that are in sync, but cannot take the lead yet.
                       wanted:
                         type: integer
                         format: int32
@@ -1220,6 +1228,9 @@ spec:
                       filling:
                         type: boolean
                         description: It is new, and is still getting its share of the data.
+                      unaccounted:
+                        type: boolean
+                        description: What it holds is not known.
                   description: Every member. One is recorded here before anything is created for it.
                 availableNodeIndexes:
                   type: array
@@ -1326,6 +1337,11 @@ spec:
                         items:
                           type: string
                         description: The members whose copy does not serve.
+                      unelectable:
+                        type: array
+                        items:
+                          type: string
+                        description: The members that are in sync, but cannot take the lead yet.
                       wanted:
                         type: integer
                         format: int32
@@ -1910,6 +1926,9 @@ spec:
                       filling:
                         type: boolean
                         description: It is new, and is still getting its share of the data.
+                      unaccounted:
+                        type: boolean
+                        description: What it holds is not known.
                   description: Every member. One is recorded here before anything is created for it.
                 availableNodeIndexes:
                   type: array
@@ -2016,6 +2035,11 @@ spec:
                         items:
                           type: string
                         description: The members whose copy does not serve.
+                      unelectable:
+                        type: array
+                        items:
+                          type: string
+                        description: The members that are in sync, but cannot take the lead yet.
                       wanted:
                         type: integer
                         format: int32
@@ -2630,6 +2654,9 @@ spec:
                       filling:
                         type: boolean
                         description: It is new, and is still getting its share of the data.
+                      unaccounted:
+                        type: boolean
+                        description: What it holds is not known.
                   description: Every member. One is recorded here before anything is created for it.
                 availableNodeIndexes:
                   type: array
@@ -2736,6 +2763,11 @@ spec:
                         items:
                           type: string
                         description: The members whose copy does not serve.
+                      unelectable:
+                        type: array
+                        items:
+                          type: string
+                        description: The members that are in sync, but cannot take the lead yet.
                       wanted:
                         type: integer
                         format: int32
@@ -3264,6 +3296,9 @@ spec:
                       filling:
                         type: boolean
                         description: It is new, and is still getting its share of the data.
+                      unaccounted:
+                        type: boolean
+                        description: What it holds is not known.
                   description: Every member. One is recorded here before anything is created for it.
                 availableNodeIndexes:
                   type: array
@@ -3370,6 +3405,11 @@ spec:
                         items:
                           type: string
                         description: The members whose copy does not serve.
+                      unelectable:
+                        type: array
+                        items:
+                          type: string
+                        description: The members that are in sync, but cannot take the lead yet.
                       wanted:
                         type: integer
                         format: int32
@@ -3850,8 +3890,6 @@ spec:
                   message: tserver.replicas must be at least replicationFactor
                 - rule: self.replicationFactor >= oldSelf.replicationFactor
                   message: replicationFactor cannot be lowered
-                - rule: "!has(self.finalizeVersion) || self.finalizeVersion == self.version || (has(oldSelf.finalizeVersion) && self.finalizeVersion == oldSelf.finalizeVersion)"
-                  message: finalizeVersion can be set only to the present version
                 - rule: "!has(self.podDisruptionBudget) || !has(self.podDisruptionBudget.minAvailable) || type(self.podDisruptionBudget.minAvailable) != int || self.podDisruptionBudget.minAvailable <= (self.podDisruptionBudget.mode == 'Shard' ? self.replicationFactor : self.tserver.replicas)"
                   message: podDisruptionBudget.minAvailable exceeds the number of members that it applies to
                 - rule: (has(self.auth) && has(self.auth.disabled) && self.auth.disabled) == (has(oldSelf.auth) && has(oldSelf.auth.disabled) && oldSelf.auth.disabled)
@@ -3981,6 +4019,9 @@ spec:
                       filling:
                         type: boolean
                         description: It is new, and is still getting its share of the data.
+                      unaccounted:
+                        type: boolean
+                        description: What it holds is not known.
                   description: Every member. One is recorded here before anything is created for it.
                 availableNodeIndexes:
                   type: array
@@ -4087,6 +4128,11 @@ spec:
                         items:
                           type: string
                         description: The members whose copy does not serve.
+                      unelectable:
+                        type: array
+                        items:
+                          type: string
+                        description: The members that are in sync, but cannot take the lead yet.
                       wanted:
                         type: integer
                         format: int32
@@ -4140,3 +4186,7 @@ spec:
               message: spec.version cannot go below status.finalizedVersion
             - rule: self.spec.version == oldSelf.spec.version || !has(oldSelf.status) || !has(oldSelf.status.version) || !has(oldSelf.status.finalizedVersion) || self.spec.version == oldSelf.status.finalizedVersion || oldSelf.status.version in [self.spec.version, oldSelf.status.finalizedVersion]
               message: "an upgrade is under way: finalise it with spec.finalizeVersion, or go back to status.finalizedVersion"
+            - rule: "!has(self.spec.finalizeVersion) || (has(self.spec.finalizeVersion) && has(oldSelf.spec.finalizeVersion) && self.spec.finalizeVersion == oldSelf.spec.finalizeVersion) || !has(oldSelf.status) || !has(oldSelf.status.finalizedVersion) || self.spec.finalizeVersion == oldSelf.status.finalizedVersion || (self.spec.finalizeVersion == self.spec.version && self.spec.version == oldSelf.status.version && oldSelf.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True'))"
+              message: spec.finalizeVersion can be set only to spec.version, once the cluster is Ready on it
+            - rule: "!has(oldSelf.spec.finalizeVersion) || !has(oldSelf.status) || !has(oldSelf.status.finalizedVersion) || oldSelf.spec.finalizeVersion != oldSelf.status.version || oldSelf.status.finalizedVersion == oldSelf.status.version || (self.spec.version == oldSelf.spec.version && has(self.spec.finalizeVersion) && has(oldSelf.spec.finalizeVersion) && self.spec.finalizeVersion == oldSelf.spec.finalizeVersion)"
+              message: "the upgrade is being finalised, which cannot be undone: spec.version and spec.finalizeVersion must stay"

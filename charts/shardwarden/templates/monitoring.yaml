@@ -24,7 +24,7 @@ metadata:
   name: shardwarden
   namespace: {{ $.Release.Namespace }}
   labels: {{- $labels | nindent 4 }}
-spec: {{- $.Files.Get "files/alerts.yaml" | nindent 2 }}
+spec: {{- $.Files.Get "files/alerts.yaml" | replace "shardwarden_leader" (printf "shardwarden_leader{namespace=%q}" $.Release.Namespace) | nindent 2 }}
 {{- end }}
 {{- if .dashboard }}
 ---

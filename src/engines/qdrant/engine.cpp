@@ -10,64 +10,51 @@
 namespace sw::qdrant {
 namespace {
 
-class QdrantEngine : public reconcile::Engine {
- public:
-  QdrantEngine(net::HttpClient& http, Clock& clock) : http_(http), clock_(clock) {}
-
-  kube::Resource resource() const override { return {api::apiVersion, "QdrantCluster", "qdrantclusters"}; }
-  api::Definition definition() const override { return Spec::definition(); }
-  reconcile::Endpoint endpoint(const api::Cluster& /*cluster*/) const override {
-    return {"http", "api-key", {poolName, httpPort}};
+std::vector<reconcile::Pool> poolsOf(const api::Cluster& cluster, const reconcile::Materials& materials) {
+  const Spec spec = Spec::of(cluster.rawSpec);
+  json::object inputs = reconcile::commonInputs(cluster, materials);
+  if (!fields(spec.config).empty()) inputs["config"] = spec.config;
+  // Qdrant reads its keys only when it starts.
+  if (materials.login && !materials.login->passwords.empty()) {
+    inputs["keyDigest"] = sha256Hex(materials.internalPassword + materials.login->passwords.front());
   }
+  return {{.name = poolName,
+           .copies = spec.size,
+           .storage = cluster.spec.storage,
+           .ports = {{poolName, httpPort}, {"grpc", grpcPort}, {"peers", peerPort, true}},
+           .inputs = std::move(inputs),
+           .rostered = true,
+           .founds = true}};
+}
 
-  std::vector<reconcile::Pool> pools(const api::Cluster& cluster,
-                                     const reconcile::Materials& materials) const override {
-    const Spec spec = Spec::of(cluster.rawSpec);
-    json::object inputs = reconcile::commonInputs(cluster, materials);
-    if (!fields(spec.config).empty()) inputs["config"] = spec.config;
-    // Qdrant reads its keys only when it starts.
-    if (materials.login && !materials.login->passwords.empty()) {
-      inputs["keyDigest"] = sha256Hex(materials.internalPassword + materials.login->passwords.front());
-    }
-    return {{.name = poolName,
-             .copies = spec.size,
-             .storage = cluster.spec.storage,
-             .ports = {{poolName, httpPort}, {"grpc", grpcPort}, {"peers", peerPort, true}},
-             .inputs = std::move(inputs),
-             .rostered = true,
-             .founds = true}};
-  }
-
-  Json podSpec(const api::Cluster& cluster, const api::Member& member, const Json& inputs) const override {
-    const auto chosen = api::read<api::Spec>(inputs);
-    // /readyz stays 200 once it has been, so it can only tell when a peer has started.
-    return reconcile::podRunning({.image = fmt::format("docker.io/qdrant/qdrant:v{}-unprivileged", chosen.version),
-                                  .user = 1000,
-                                  .script = "qdrant.sh",
-                                  .dataPath = "/data",
-                                  .variables = {{"CONFIG", serialize(fields(inputs, "config"))}},
-                                  .passwordVariable = cluster.spec.auth.disabled ? "" : "QDRANT__SERVICE__API_KEY",
-                                  .healthPath = "/readyz",
-                                  .probedOnce = true,
-                                  .lingers = true},
-                                 cluster, member, chosen);
-  }
-
-  Task<std::unique_ptr<reconcile::Findings>> survey(const reconcile::World& world) const override {
-    auto findings = std::make_unique<ClusterFindings>(reconcile::HttpCaller{http_, clock_, world});
-    co_await findings->survey();
-    co_return findings;
-  }
-
- private:
-  net::HttpClient& http_;
-  Clock& clock_;
-};
+Json podOf(const api::Cluster& cluster, const api::Member& member, const Json& inputs) {
+  const auto chosen = api::read<api::Spec>(inputs);
+  // /readyz stays 200 once it has been, so it can only tell when a peer has started.
+  return reconcile::podRunning({.image = fmt::format("docker.io/qdrant/qdrant:v{}-unprivileged", chosen.version),
+                                .user = 1000,
+                                .script = "qdrant.sh",
+                                .dataPath = "/data",
+                                .variables = {{"CONFIG", serialize(fields(inputs, "config"))}},
+                                .passwordVariable = cluster.spec.auth.disabled ? "" : "QDRANT__SERVICE__API_KEY",
+                                .healthPath = "/readyz",
+                                .probedOnce = true,
+                                .lingers = true},
+                               cluster, member, chosen);
+}
 
 }  // namespace
 
-std::unique_ptr<reconcile::Engine> engine(net::HttpClient& http, Clock& clock) {
-  return std::make_unique<QdrantEngine>(http, clock);
+reconcile::Engine engine(net::HttpClient& http, Clock& clock) {
+  return {
+      .resource = {api::apiVersion, "QdrantCluster", "qdrantclusters"},
+      .definition = Spec::definition,
+      .endpoint = [](const api::Cluster&) { return reconcile::Endpoint{"http", "api-key", {poolName, httpPort}}; },
+      .pools = poolsOf,
+      .podSpec = podOf,
+      .survey =
+          [&](const reconcile::World& world) {
+            return reconcile::surveyed(std::make_unique<ClusterFindings>(reconcile::HttpCaller{http, clock, world}));
+          }};
 }
 
 }  // namespace sw::qdrant

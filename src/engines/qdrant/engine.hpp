@@ -1,12 +1,10 @@
 #pragma once
 
-#include <memory>
-
 #include "net/http_client.hpp"
 #include "reconcile/engine.hpp"
 
 namespace sw::qdrant {
 
-std::unique_ptr<reconcile::Engine> engine(net::HttpClient& http, Clock& clock);
+reconcile::Engine engine(net::HttpClient& http, Clock& clock);
 
 }  // namespace sw::qdrant

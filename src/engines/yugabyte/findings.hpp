@@ -39,9 +39,11 @@ class UniverseFindings : public reconcile::Findings {
   Task<Result<Json>> get(std::string member, std::string path) const;
   Task<> askServer(api::Member member);
   Task<Result<Universe>> askLeader(std::string master) const;
-  safety::Shard shardOf(const Tablet& tablet, std::string name, int factor);
+  safety::Shard shardOf(const Tablet& tablet, std::string name, int wanted);
   void reportMember(const api::Member& member);
 
+  // By a resource that was created again, since no rule could stop that.
+  bool isFactorLowered() const { return universe_->placement.factor > spec_.replicationFactor; }
   std::string tserverAddress(const std::string& member) const;
   const Replica* masterOn(const std::string& member) const;
 
@@ -49,7 +51,7 @@ class UniverseFindings : public reconcile::Findings {
   void changeMasters(reconcile::Plan& plan, Commands& commands) const;
   void changeBlacklist(const reconcile::Plan& plan, Commands& commands) const;
   bool changePlacement(reconcile::Plan& plan, Commands& commands) const;
-  void openToClients(reconcile::Plan& plan, Commands& commands, StringMap& files) const;
+  bool setLogins(reconcile::Plan& plan, Commands& commands, StringMap& files) const;
   void finalize(reconcile::Plan& plan, Commands& commands, StringMap& files) const;
   void noteLosses(reconcile::Plan& plan) const;
 
@@ -63,7 +65,7 @@ class UniverseFindings : public reconcile::Findings {
   bool allTabletsFound_ = true;
 };
 
-// A file that is there once clients may come in. It holds the digest of the login that the servers have.
+// A file that is there once clients may come in.
 inline constexpr auto openedFile = "opened";
 
 }  // namespace sw::yugabyte

@@ -56,9 +56,9 @@ bool Job::mayYet(const std::string& command) const {
   return !object->succeeded && !object->failed && std::ranges::count(commands, command) > 0;
 }
 
-std::optional<std::string> Job::outcomeOf(std::string_view verb) const {
+std::optional<std::string> Job::argumentOf(std::string_view verb) const {
   const auto found = std::ranges::find_if(commands, [&](const std::string& one) { return one.starts_with(verb); });
-  if (!object->succeeded || found == commands.end()) return std::nullopt;
+  if (found == commands.end()) return std::nullopt;
   return found->substr(found->rfind(' ') + 1);
 }
 

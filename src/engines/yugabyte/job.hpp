@@ -18,8 +18,8 @@ struct Job {
   static std::optional<Job> of(const reconcile::World& world);
 
   bool mayYet(const std::string& command) const;
-  // The last word of the command that begins with `verb`, if it has been carried out.
-  std::optional<std::string> outcomeOf(std::string_view verb) const;
+  // The last word of the command that begins with `verb`.
+  std::optional<std::string> argumentOf(std::string_view verb) const;
 };
 
 // Clears away a Job that has ended, or else starts one for the commands, from the inputs of a member that runs.

@@ -63,6 +63,8 @@ Json podOf(const api::Cluster& cluster, const api::Member& member, const Json& i
   auto flags = api::read<Flags>(at(inputs, "config"));
   flags.try_emplace("callhome_enabled", "false");
   flags.try_emplace("logtostderr", "true");
+  // After each election among the masters, no tserver could hand over for the default two minutes.
+  if (member.pool == masterPool) flags.try_emplace("load_balancer_initial_delay_secs", "15");
   // The rest is for what the server does not count, such as a tserver's PostgreSQL backends.
   if (const auto limit = reconcile::memoryLimit(chosen))
     flags.try_emplace("memory_limit_hard_bytes", std::to_string(*limit / 100 * (member.pool == masterPool ? 85 : 60)));

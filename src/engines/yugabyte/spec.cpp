@@ -62,9 +62,6 @@ const Shape<yugabyte::Spec>& shape() {
         {.keywords = {{"maxLength", 40}}}}},
       {{"self.tserver.replicas >= self.replicationFactor", "tserver.replicas must be at least replicationFactor"},
        {"self.replicationFactor >= oldSelf.replicationFactor", "replicationFactor cannot be lowered"},
-       {"!has(self.finalizeVersion) || self.finalizeVersion == self.version || "
-        "(has(oldSelf.finalizeVersion) && self.finalizeVersion == oldSelf.finalizeVersion)",
-        "finalizeVersion can be set only to the present version"},
        minAvailableFits("self.replicationFactor", "self.tserver.replicas"),
        authIsFixed("the default passwords would be open while the servers roll"),
        neverDisposable("YugabyteDB cannot start a lost tablet again empty")}};
@@ -92,19 +89,40 @@ api::Definition Spec::definition() {
         "!has(oldSelf.status.finalizedVersion) || self.spec.version == oldSelf.status.finalizedVersion || " + holds,
         std::move(message));
   };
-  return {.description =
-              "YugabyteDB: masters, and tablet servers that share the tablets of your tables. This kind has "
-              "not run against the real server, only against a stand-in.",
-          .ownSpec = api::schemaOf<Spec>(),
-          .scaleField = "tserver.replicas",
-          .sizeColumns = {"replicationFactor", "tserver.replicas"},
-          .rules = {{"self.spec.version.matches('^20(2[5-9]|[3-9][0-9])([.][0-9]+){3}-b[0-9]+$')",
-                     "spec.version must be a stable release from 2025.1 on, with its build, such as 2025.1.2.0-b110"},
-                    onVersionChange(rank("self.spec.version") + " >= " + rank("oldSelf.status.finalizedVersion"),
-                                    "spec.version cannot go below status.finalizedVersion"),
-                    onVersionChange("oldSelf.status.version in [self.spec.version, oldSelf.status.finalizedVersion]",
-                                    "an upgrade is under way: finalise it with spec.finalizeVersion, or go back to "
-                                    "status.finalizedVersion")}};
+  const std::string kept =
+      "has(self.spec.finalizeVersion) && has(oldSelf.spec.finalizeVersion) && self.spec.finalizeVersion == "
+      "oldSelf.spec.finalizeVersion";
+  const std::string keptOrUnborn =
+      fmt::format("({}) || !has(oldSelf.status) || !has(oldSelf.status.finalizedVersion)", kept);
+  return {
+      .description =
+          "YugabyteDB: masters, and tablet servers that share the tablets of your tables. This kind has "
+          "not run against the real server, only against a stand-in.",
+      .ownSpec = api::schemaOf<Spec>(),
+      .scaleField = "tserver.replicas",
+      .sizeColumns = {"replicationFactor", "tserver.replicas"},
+      .rules = {
+          {"self.spec.version.matches('^20(2[5-9]|[3-9][0-9])([.][0-9]+){3}-b[0-9]+$')",
+           "spec.version must be a stable release from 2025.1 on, with its build, such as 2025.1.2.0-b110"},
+          onVersionChange(rank("self.spec.version") + " >= " + rank("oldSelf.status.finalizedVersion"),
+                          "spec.version cannot go below status.finalizedVersion"),
+          onVersionChange("oldSelf.status.version in [self.spec.version, oldSelf.status.finalizedVersion]",
+                          "an upgrade is under way: finalise it with spec.finalizeVersion, or go back to "
+                          "status.finalizedVersion"),
+          {fmt::format(
+               "!has(self.spec.finalizeVersion) || {} || self.spec.finalizeVersion == oldSelf.status.finalizedVersion "
+               "|| "
+               "(self.spec.finalizeVersion == self.spec.version && self.spec.version == oldSelf.status.version && "
+               "oldSelf.status.conditions.exists(c, c.type == 'Ready' && c.status == 'True'))",
+               keptOrUnborn),
+           "spec.finalizeVersion can be set only to spec.version, once the cluster is Ready on it"},
+          {fmt::format(
+               "!has(oldSelf.spec.finalizeVersion) || !has(oldSelf.status) || !has(oldSelf.status.finalizedVersion) || "
+               "oldSelf.spec.finalizeVersion != oldSelf.status.version || "
+               "oldSelf.status.finalizedVersion == oldSelf.status.version || (self.spec.version == "
+               "oldSelf.spec.version && {})",
+               kept),
+           "the upgrade is being finalised, which cannot be undone: spec.version and spec.finalizeVersion must stay"}}};
 }
 
 }  // namespace sw::yugabyte

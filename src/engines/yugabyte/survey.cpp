@@ -14,6 +14,8 @@ using safety::Sync;
 constexpr Duration askTimeout = 5s;
 constexpr std::int64_t mostLagMs = 2000;  // A leader's heartbeats are 500 ms apart.
 
+int votesIn(const Tablet& tablet) { return static_cast<int>(std::ranges::count_if(tablet.replicas, &Replica::votes)); }
+
 std::vector<std::string> votersOf(const Tablet& tablet) {
   std::vector<std::string> voters;
   for (const Replica& replica : tablet.replicas) {
@@ -41,11 +43,15 @@ Task<> UniverseFindings::survey() {
   }
 
   if (universe_) {
-    shards.push_back(shardOf(universe_->catalog, "catalog", spec_.replicationFactor));
+    // A successor is a voter too many, and the masters of a raised factor may be long in coming.
+    const int masters = std::max(votesIn(universe_->catalog), universe_->placement.factor);
+    shards.push_back(shardOf(universe_->catalog, "catalog", std::min(masters, spec_.replicationFactor)));
+    if (isFactorLowered()) shards.back().unsettled = "has a higher replication factor than the spec";
     quorums.push_back({.name = "the masters", .voters = votersOf(universe_->catalog)});
     std::set<std::vector<std::string>> groups;
     for (const Tablet& tablet : universe_->tablets) {
-      shards.push_back(shardOf(tablet, tablet.id, tablet.underReplicated ? universe_->placement.factor : 1));
+      shards.push_back(shardOf(tablet, tablet.id,
+                               std::max(votesIn(tablet), tablet.underReplicated ? universe_->placement.factor : 1)));
       if (std::vector<std::string> voters = votersOf(tablet); groups.insert(voters).second)
         quorums.push_back({.name = "the replicas of tablet " + tablet.id, .voters = std::move(voters)});
     }
@@ -106,11 +112,10 @@ Task<Result<Universe>> UniverseFindings::askLeader(std::string master) const {
   co_return *std::move(universe);
 }
 
-safety::Shard UniverseFindings::shardOf(const Tablet& tablet, std::string name, int factor) {
+safety::Shard UniverseFindings::shardOf(const Tablet& tablet, std::string name, int wanted) {
   const bool isCatalog = &tablet == &universe_->catalog;
-  const int voters = static_cast<int>(std::ranges::count_if(tablet.replicas, &Replica::votes));
-  safety::Shard shard{.name = std::move(name), .wanted = std::max(voters, factor)};
-  shard.fewest = shard.wanted / 2 + 1;
+  const int voters = votesIn(tablet);
+  safety::Shard shard{.name = std::move(name), .wanted = wanted, .fewest = wanted / 2 + 1};
   for (const Replica& replica : tablet.replicas) {
     safety::Copy& copy = shard.copies.emplace_back(replica.server);
     copy.note = "does not answer";

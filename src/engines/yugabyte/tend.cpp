@@ -17,7 +17,8 @@ namespace {
 
 using reconcile::Plan;
 
-constexpr auto finalizedFile = "finalized";
+constexpr auto loginFile = "login";          // The digest of the logins that the servers have.
+constexpr auto finalizedFile = "finalized";  // Outlives the status.
 
 // A line for each node that has or had a member. Keeping the old ones spares a restart the wait for its line.
 std::string zonesOf(const reconcile::World& world) {
@@ -55,18 +56,22 @@ void UniverseFindings::tend(Plan& plan) const {
 
   StringMap files(std::begin(scripts), std::end(scripts));
   files["zones"] = zonesOf(world_);
-  for (const char* record : {openedFile, finalizedFile}) {
+  for (const char* record : {openedFile, loginFile, finalizedFile}) {
     if (const auto content = reconcile::mountedFile(world_, record)) files[record] = *content;
   }
   noteLosses(plan);
-  if (universe_) {
+  if (universe_ && isFactorLowered()) {
+    plan.stallOn("InvalidConfig", fmt::format("the data on the volumes has a replication factor of {}, which cannot be "
+                                              "lowered. Set replicationFactor to that",
+                                              universe_->placement.factor));
+  } else if (universe_) {
     Commands commands;
     moveLeaders(plan, commands);
     if (!commands.empty()) plan.waitFor("moving leadership");
     changeMasters(plan, commands);
     const bool placed = changePlacement(plan, commands);
     changeBlacklist(plan, commands);
-    if (placed || files.contains(openedFile)) openToClients(plan, commands, files);
+    if (setLogins(plan, commands, files) && placed) files[openedFile] = "";
     finalize(plan, commands, files);
 
     std::vector<std::string> masters;
@@ -176,42 +181,47 @@ void UniverseFindings::changeBlacklist(const Plan& plan, Commands& commands) con
   }
 }
 
-// The Service selects the role label, which a tserver gets only once this has been done.
-void UniverseFindings::openToClients(Plan& plan, Commands& commands, StringMap& files) const {
+// True if they are as wanted.
+bool UniverseFindings::setLogins(Plan& plan, Commands& commands, StringMap& files) const {
   const std::optional<reconcile::Login>& login = world_.materials.login;
-  if (!login) return;
-  if (login->username == ownRole)
-    return plan.stallOn("InvalidConfig", fmt::format("the username {} is the operator's own. Choose another", ownRole));
+  if (!login || login->passwords.empty()) return login.has_value();
+  if (login->username == ownRole) {
+    plan.stallOn("InvalidConfig", fmt::format("the username {} is the operator's own. Choose another", ownRole));
+    return false;
+  }
   const std::string wanted = loginFiles(*login, world_.materials.internalPassword).at("login.wanted");
-  if (const auto done = job_ ? job_->outcomeOf("login") : std::nullopt) files[openedFile] = *done;
-  if (login->passwords.empty()) files[openedFile] = wanted;
-  if (reconcile::mountedFile(world_, openedFile) == wanted) return;
+  // A Job that has not succeeded may have done half of its work.
+  if (const auto digest = job_ ? job_->argumentOf("login") : std::nullopt)
+    files[loginFile] = job_->object->succeeded ? *digest : "";
+  if (files[loginFile] == wanted) return true;
   plan.waitFor("setting the passwords");
   const auto host = std::ranges::find_if(plan.status.members, [&](const api::Member& member) {
     return member.pool == tserverPool && world_.survey.healthy(member.name) && !plan.status.ledger.find(member.name);
   });
-  if (host != plan.status.members.end() && !login->passwords.empty())
+  if (host != plan.status.members.end())
     commands.push_back(fmt::format("login {} {}", reconcile::memberHost(world_.cluster, host->name), wanted));
+  return false;
 }
 
-// The status records the point of no return before the Job runs, and the API server refuses a rollback from then on.
+// From when `finalizeVersion` is set until this is done, the API server takes no change to either version.
 void UniverseFindings::finalize(Plan& plan, Commands& commands, StringMap& files) const {
   std::vector<std::string> versions;
   for (const auto& [name, server] : servers_) {
     if (server) versions.push_back(server->version);
   }
   api::Status& status = plan.status;
+  std::string& finalized = status.finalizedVersion;
+  if (finalized.empty()) finalized = files[finalizedFile];
+  if (finalized.empty()) finalized = std::ranges::min(versions, {}, versionParts);
+  if (job_ && job_->object->succeeded) finalized = job_->argumentOf("finalize").value_or(finalized);
+  files[finalizedFile] = finalized;
+
   const std::string& version = world_.cluster.spec.version;
-  if (status.finalizedVersion.empty()) status.finalizedVersion = std::ranges::min(versions, {}, versionParts);
-  const bool uniform =
-      std::ranges::count(versions, version) == std::ssize(status.members) && status.ledger.entries.empty();
+  const bool uniform = std::ranges::count(versions, version) == std::ssize(status.members);
   if (uniform) status.version = version;  // After a rollback, another upgrade may start.
-  if (const auto done = job_ ? job_->outcomeOf("finalize") : std::nullopt) files[finalizedFile] = *done;
-  if (spec_.finalizeVersion != version || reconcile::mountedFile(world_, finalizedFile) == version) return;
+  if (spec_.finalizeVersion != version || finalized == version) return;
   plan.waitFor("finalising the upgrade to " + version);
-  if (!uniform || !commands.empty()) return;
-  status.finalizedVersion = version;
-  commands.push_back("finalize " + version);
+  if (uniform && commands.empty() && status.ledger.entries.empty()) commands.push_back("finalize " + version);
 }
 
 void UniverseFindings::noteLosses(Plan& plan) const {

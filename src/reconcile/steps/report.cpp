@@ -64,6 +64,7 @@ void reportMembers(Plan& plan) {
     if (const auto report = world.findings->members.find(member.name); report != world.findings->members.end()) {
       member.role = report->second.role.value_or(member.role);
       const auto* known = std::get_if<safety::Known>(&report->second.sighting);
+      member.unaccounted = known == nullptr && !std::get<safety::Unknown>(report->second.sighting).accountedFor;
       if (known != nullptr && versionParts(known->version) > versionParts(status.version))
         status.version = known->version;
     }

@@ -33,18 +33,12 @@ TEST(Overlay, OtherListsReplace) {
   EXPECT_EQ(overlaid("{args: [a, b], image: one}", "args: [c]"), yaml("{args: [c], image: one}"));
 }
 
-struct APod : ::testing::Test, Engine {
-  kube::Resource resource() const override { return {}; }
-  api::Definition definition() const override { return {}; }
-  Endpoint endpoint(const api::Cluster& /*cluster*/) const override { return {}; }
-  std::vector<Pool> pools(const api::Cluster& /*cluster*/, const Materials& /*materials*/) const override { return {}; }
-  Task<std::unique_ptr<Findings>> survey(const World& /*world*/) const override { co_return nullptr; }
-  Json podSpec(const api::Cluster& /*cluster*/, const api::Member& /*member*/, const Json& /*inputs*/) const override {
-    return yaml("containers: [{name: db, image: db, volumeMounts: [{name: data, mountPath: /data}]}]");
-  }
-
+struct APod : ::testing::Test {
   Json madeWith(std::string_view podTemplate) const {
-    World world{.engine = this,
+    const Engine engine{.podSpec = [](const api::Cluster&, const api::Member&, const Json&) {
+      return yaml("containers: [{name: db, image: db, volumeMounts: [{name: data, mountPath: /data}]}]");
+    }};
+    World world{.engine = &engine,
                 .cluster = {.kind = "Database", .ns = "shop", .name = "orders", .uid = "u1"},
                 .pools = {{.name = "db"}}};
     world.cluster.status.nextNodeIndexes["db"] = api::NodeIndex{8};

@@ -22,7 +22,7 @@ TEST(Forecast, EveryPrimaryCanBeDownOnceEachHasHandedOver) {
 }
 
 TEST(Forecast, TwoCopiesOfAShardCannotBeDownTogether) {
-  EXPECT_THAT(told(Scene::ofPrimaries(1, 2), {"a1", "a0"}), ElementsAre("a0 HandOver", "a0 Allow", "a1 LastCopy"));
+  EXPECT_THAT(told(Scene::ofPrimaries(1, 2), {"a1", "a0"}), ElementsAre("a1 Allow", "a0 LastCopy"));
 }
 
 TEST(Forecast, WhatIsUnderWayHasSpentItsSlack) {
@@ -33,6 +33,19 @@ TEST(Forecast, WhatIsUnderWayHasSpentItsSlack) {
 
 TEST(Forecast, AMemberThatIsReplacedLeavesItsVoteToItsSuccessor) {
   EXPECT_THAT(told(Scene::ofPrimaries(3, 1), {"a0", "b0"}), ElementsAre("a0 AddCopy", "b0 AddCopy"));
+}
+
+TEST(Forecast, ACopyIsOfNoUseIfItsPredecessorCannotThenRetire) {
+  Scene scene = Scene::ofPool(3);
+  scene.addShard("a", {"n0"});
+  scene.survey.quorums.push_back({.name = "the peers", .voters = {"n0", "n1", "n2"}});
+  EXPECT_THAT(told(scene, {"n0"}), ElementsAre("n0 AddCopy"));
+  EXPECT_THAT(told(scene, {"n0", "n1"}), ElementsAre("n1 Allow", "n0 Quorum"));
+}
+
+TEST(Forecast, TheOnlySentinelMayBeGoneBeforeItHasMovedLeadership) {
+  EXPECT_THAT(told(Scene::ofSentinels(2, 1), {"a0", "s0"}), ElementsAre("s0 Allow", "a0 Quorum"));
+  EXPECT_THAT(told(Scene::ofSentinels(2, 3), {"a0", "s0"}), ElementsAre("s0 Allow", "a0 HandOver", "a0 Allow"));
 }
 
 TEST(Condensing, ShardsWithTheSameCopiesInTheSameStateCountOnce) {

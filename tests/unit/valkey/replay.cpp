@@ -52,9 +52,9 @@ Replay::Replay(Recording recorded, int shards) : recording(std::move(recorded)) 
   const int copies = std::max(1, static_cast<int>(std::ssize(recording) - sentinels) / shards);
   engine_ = sentinels > 0 ? sentinelEngine(*this, clock_) : clusterEngine(*this, clock_);
   const Json spec{{"version", "9.1.0"}, {"shards", shards}, {"replicas", copies - 1}};
-  world.engine = engine_.get();
+  world.engine = &engine_;
   world.cluster = api::Cluster::parse(
-      {{"kind", engine_->resource().kind}, {"metadata", {{"namespace", "db"}, {"name", "cache"}}}, {"spec", spec}});
+      {{"kind", engine_.resource.kind}, {"metadata", {{"namespace", "db"}, {"name", "cache"}}}, {"spec", spec}});
   world.cluster.status.founded = true;
   world.materials = {.internalPassword = "internal", .login = reconcile::Login{"default", {"secret"}}};
   world.freshPasswords = {"internal", "secret"};
@@ -78,9 +78,9 @@ Replay::Replay(Recording recorded, int shards) : recording(std::move(recorded)) 
 }
 
 const safety::Survey& Replay::survey() {
-  world.pools = engine_->pools(world.cluster, world.materials);
+  world.pools = engine_.pools(world.cluster, world.materials);
   world.budget = budgetOf(world);
-  world.findings = clock_.run(engine_->survey(world));
+  world.findings = clock_.run(engine_.survey(world));
   return world.survey = surveyOf(world);
 }
 

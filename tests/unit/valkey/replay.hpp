@@ -50,7 +50,7 @@ class Replay : net::RespClient {
                                              Duration timeout) override;
 
   testing::VirtualClock clock_;
-  std::unique_ptr<reconcile::Engine> engine_;
+  reconcile::Engine engine_;
   std::shared_ptr<reconcile::Nodes> nodes_ = std::make_shared<reconcile::Nodes>();
   reconcile::Attempts attempts_;
   std::vector<std::string> told_;

@@ -5,42 +5,32 @@
 namespace sw::valkey {
 namespace {
 
-class ClusterEngine : public reconcile::Engine {
- public:
-  ClusterEngine(net::RespClient& resp, Clock& clock) : resp_(resp), clock_(clock) {}
+std::vector<reconcile::Pool> poolsOf(const api::Cluster& cluster, const reconcile::Materials& materials) {
+  const ClusterSpec spec = ClusterSpec::of(cluster.rawSpec);
+  reconcile::Pool servers = poolOfServers(cluster, materials, spec.config);
+  servers.shards = spec.shards;
+  servers.copies = spec.replicas + 1;
+  servers.ports.push_back({"bus", busPort, true});
+  return {std::move(servers)};
+}
 
-  kube::Resource resource() const override { return {api::apiVersion, "ValkeyCluster", "valkeyclusters"}; }
-  api::Definition definition() const override { return ClusterSpec::definition(); }
-  reconcile::Endpoint endpoint(const api::Cluster& cluster) const override { return clientEndpoint(cluster); }
+Json podOf(const api::Cluster& cluster, const api::Member& member, const Json& inputs) {
+  return podRunning("cluster.sh", cluster, member, inputs);
+}
 
-  std::vector<reconcile::Pool> pools(const api::Cluster& cluster,
-                                     const reconcile::Materials& materials) const override {
-    const ClusterSpec spec = ClusterSpec::of(cluster.rawSpec);
-    reconcile::Pool servers = poolOfServers(cluster, materials, spec.config);
-    servers.shards = spec.shards;
-    servers.copies = spec.replicas + 1;
-    servers.ports.push_back({"bus", busPort, true});
-    return {std::move(servers)};
-  }
-
-  Json podSpec(const api::Cluster& cluster, const api::Member& member, const Json& inputs) const override {
-    return podRunning("cluster.sh", cluster, member, inputs);
-  }
-
-  Task<std::unique_ptr<reconcile::Findings>> survey(const reconcile::World& world) const override {
-    const Caller caller(resp_, clock_, world);
-    co_return std::make_unique<ClusterFindings>(caller, co_await askPool(caller, serverPool, clusterQuestions()));
-  }
-
- private:
-  net::RespClient& resp_;
-  Clock& clock_;
-};
+Task<std::unique_ptr<reconcile::Findings>> survey(Caller caller) {
+  co_return std::make_unique<ClusterFindings>(caller, co_await askPool(caller, serverPool, clusterQuestions()));
+}
 
 }  // namespace
 
-std::unique_ptr<reconcile::Engine> clusterEngine(net::RespClient& resp, Clock& clock) {
-  return std::make_unique<ClusterEngine>(resp, clock);
+reconcile::Engine clusterEngine(net::RespClient& resp, Clock& clock) {
+  return {.resource = {api::apiVersion, "ValkeyCluster", "valkeyclusters"},
+          .definition = ClusterSpec::definition,
+          .endpoint = clientEndpoint,
+          .pools = poolsOf,
+          .podSpec = podOf,
+          .survey = [&](const reconcile::World& world) { return survey(Caller(resp, clock, world)); }};
 }
 
 }  // namespace sw::valkey
