@@ -1,9 +1,12 @@
 """The floor: our own pods, restarted in the fewest safe waves, with no operator."""
 
+import itertools
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 
 from harness.cluster import Cluster
+from harness.kube import ApiError
 from harness.namespace import Pod
 from harness.servers import CLIENT_ERRORS, PORT
 from harness.wait import until
@@ -27,8 +30,12 @@ def restart(cluster: Cluster, pod: Pod) -> Pod:
     pods, watch = cluster.namespace["pods"], cluster.namespace.watch("pods")
     old = watch.objects[pod.name]
     pods.delete(pod.name)
-    soon("it has stopped", lambda: watch.objects[pod.name]["status"]["phase"] == "Succeeded")
-    pods.delete(pod.name, gracePeriodSeconds=0)
+    soon(
+        "it has stopped",
+        lambda: (now := watch.objects.get(pod.name)) is None or now["status"]["phase"] == "Succeeded",
+    )
+    with suppress(ApiError):  # the kubelet has been quicker
+        pods.delete(pod.name, gracePeriodSeconds=0)
     kept = {key: old["metadata"][key] for key in ("name", "labels", "annotations", "ownerReferences")}
     pods.create({"metadata": kept, "spec": old["spec"] | {"nodeName": ""}})
     soon("it is ready", lambda: (now := cluster.namespace.pod(pod.name)) and now.uid != pod.uid and now.ready)
@@ -46,6 +53,8 @@ def wait_acquainted(cluster: Cluster, heirs: list[Pod]) -> None:
             at for at, node in cluster.server(heir).cluster("nodes").items() if node["connected"]
         }
 
+    for heir, other in itertools.combinations(heirs, 2):
+        cluster.server(heir).execute_command("CLUSTER", "MEET", other.ip, PORT)
     for heir in heirs:
         soon(f"{heir.name} reaches all", partial(reaches_all, heir), tolerating=CLIENT_ERRORS)
 

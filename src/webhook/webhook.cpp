@@ -20,10 +20,10 @@ Task<Objection> Webhook::review(Eviction eviction) {
   std::string grantedUid;
   Objection objection;
   while (!objection) {
-    const auto pod = co_await guardedPod(eviction);
+    const auto pod = co_await guardedPod(eviction, grantedUid);
     if (!pod) {
       objection = "the pod cannot be checked: " + pod.error().message;
-    } else if (!*pod || (*pod)->uid == grantedUid) {
+    } else if (!*pod) {
       break;
     } else {
       grantedUid = (*pod)->uid;
@@ -44,15 +44,16 @@ void Webhook::hurry() {
   }
 }
 
-// Nothing if the pod's going can harm no cluster of ours.
-Task<Result<std::optional<Pod>>> Webhook::guardedPod(const Eviction& eviction) {
+// Nothing if the pod's going can harm no cluster of ours, or has been granted.
+Task<Result<std::optional<Pod>>> Webhook::guardedPod(const Eviction& eviction, std::string grantedUid) {
   const Result<Json> object = co_await context_.api.send({.ref = {kube::pods, eviction.ns, eviction.pod}});
   if (failedWith(object, Error::Kind::NotFound)) co_return std::nullopt;
   if (!object) co_return std::unexpected(object.error());
   const Pod pod = Pod::parse(*object);
   const ClusterKey key = ClusterKey::of(pod);
   const reconcile::Engine* engine = context_.store.engine(key);
-  if (pod.cluster.empty() || engine == nullptr || pod.deleting || pod.finished || pod.node.empty())
+  if (pod.cluster.empty() || engine == nullptr || pod.deleting || pod.finished || pod.node.empty() ||
+      pod.uid == grantedUid)
     co_return std::nullopt;
 
   const Result<Json> owner = co_await context_.api.send({.ref = {engine->resource, key.ns, key.name}});

@@ -23,7 +23,7 @@ class Webhook {
   void hurry();
 
  private:
-  Task<Result<std::optional<reconcile::Pod>>> guardedPod(const Eviction& eviction);
+  Task<Result<std::optional<reconcile::Pod>>> guardedPod(const Eviction& eviction, std::string grantedUid);
   std::shared_ptr<Desk> deskFor(const reconcile::ClusterKey& key);
 
   reconcile::Context context_;

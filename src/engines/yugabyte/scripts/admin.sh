@@ -6,11 +6,13 @@ ours=/etc/shardwarden/operator
 export PATH="/home/yugabyte/bin:$PATH" HOME=/tmp
 trap 'exit 1' TERM
 
+# shellcheck disable=SC2317 # set_logins calls it
 ysql() { # USER PASSWORD ARGUMENT...
-  user=$1 password=$2 && shift 2
-  PGPASSWORD=$password ysqlsh -h "$host" -U "$user" -d yugabyte -X -q "$@"
+  user=$1 secret=$2 && shift 2
+  PGPASSWORD=$secret ysqlsh -h "$host" -U "$user" -d yugabyte -X -q "$@"
 }
 
+# shellcheck disable=SC2317 # set_logins calls it
 ycql() { # USER PASSWORD ARGUMENT...
   printf '[authentication]\nusername = %s\npassword = %s\n' "$1" "$2" >/tmp/cqlshrc && shift 2
   ycqlsh --cqlshrc=/tmp/cqlshrc "$host" "$@"
