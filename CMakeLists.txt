@@ -13,7 +13,7 @@ find_package(OpenSSL REQUIRED)
 find_package(fmt REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
-# One library per folder of src/. A folder sees the headers of the folders that it names and of no others,
+# One library per folder of src/. A folder sees the headers of the folders that it depends on and of no others,
 # so an include that points the wrong way does not compile.
 function(folder path)
   string(REPLACE "/" "_" name ${path})

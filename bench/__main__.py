@@ -11,6 +11,7 @@ from bench.measure import Settings
 CASES: dict[str, Callable[[Settings], list[str]]] = {
     "valkey": valkey_cases.valkey,
     "grow": valkey_cases.grow,
+    "sentinel": valkey_cases.sentinel,
     "verdict": valkey_cases.verdict,
     "solr": engine_cases.solr,
     "clickhouse": engine_cases.clickhouse,
@@ -25,11 +26,9 @@ CASES: dict[str, Callable[[Settings], list[str]]] = {
 def main() -> int:
     parser = argparse.ArgumentParser("./dev bench")
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"{', '.join(CASES)} (default: all)")
-    parser.add_argument(
-        "--here", action="store_true", help="as the first word: use the running sandbox and its peers"
-    )
-    parser.add_argument("--runs", type=int, default=3, help="of each Valkey case (3)")
-    parser.add_argument("--slow-runs", type=int, default=1, help="of the sides that take minutes (1)")
+    parser.add_argument("--here", action="store_true", help="use the running sandbox and its peers")
+    parser.add_argument("--runs", type=int, default=3, help="of our side of each Valkey case (3)")
+    parser.add_argument("--slow-runs", type=int, default=3, help="of all that takes minutes (3)")
     parser.add_argument("--shards", type=int, default=12, help="of Valkey (12)")
     parser.add_argument("--clusters", type=int, default=1000, help="in the fleet (1000)")
     given = parser.parse_args()

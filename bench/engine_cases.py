@@ -2,25 +2,29 @@
 
 import os
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from bench import peers
 from bench.measure import OURS, Settings, Table, alone, timed
 from harness.clickhouse import ClickHouse
 from harness.database import Database, under_load
 from harness.managed import MOVABLE
+from harness.namespace import Namespace
 from harness.nodes import drain
 from harness.qdrant import Qdrant
 from harness.solr import OLDER_VERSION, Solr
 from harness.yugabyte import Yugabyte
 
+D = TypeVar("D", bound=Database)
+
 
 class Workout:
     """Times one piece of work after another on a database, under load."""
 
-    def __init__(self, database: Database, table: Table | None = None) -> None:
-        self.database, self.table = database, table or Table(database.max_stall)
+    def __init__(self, database: Database, table: Table) -> None:
+        self.database, self.table = database, table
 
     def create(self, **spec: object) -> None:
         self.table.add("create", OURS, timed(lambda: self.database.create(storage=MOVABLE, **spec)))
@@ -57,72 +61,76 @@ class Workout:
         self.time("drain", act)
 
 
+def workouts(
+    kind: Callable[[Namespace], D], table: Table, runs: int, security: str = "restricted"
+) -> Iterator[tuple[D, Workout]]:
+    for _ in range(runs):
+        with alone(security) as namespace:
+            database = kind(namespace)
+            yield database, Workout(database, table)
+
+
 def solr(settings: Settings) -> list[str]:
     """Solr 9.7: 4 nodes with 2 shards x 2 and 20,000 documents"""
-    table = Table(Solr.max_stall)
-    for ephemeral in (False, True):
-        work = "roll, ephemeral" if ephemeral else "roll, persistent"
-        with alone() as namespace:
-            cloud = Solr(namespace)
-            workout = Workout(cloud, table)
-            spec = {"version": OLDER_VERSION, "replicas": 4, "zookeeper": {"replicas": 1}}
-            if ephemeral:
-                cloud.create(storage={"ephemeral": True}, **spec)
-            else:
-                workout.create(**spec)
-            cloud.add_collection("books", 2, 2).write("books", 20_000)
-            for _ in range(settings.slow_runs):
-                workout.roll(work)
-            if not ephemeral:
-                workout.drain()
-                workout.scale("evacuate a node", replicas=3)
-        if peers.is_installed(peers.SOLR):
-            with alone("privileged") as namespace:
-                peer = peers.PeerSolr(namespace).create_beside_zookeeper(4, ephemeral)
-                peer.add_collection("books", 2, 2).write("books", 20_000)
-                for _ in range(settings.slow_runs):
-                    Workout(peer, table).time(work, peer.roll, "solr-operator")
+    table, runs = Table(Solr.max_stall), settings.slow_runs
+    spec = {"version": OLDER_VERSION, "replicas": 4, "zookeeper": {"replicas": 1}}
+    for cloud, workout in workouts(Solr, table, runs):
+        workout.create(**spec)
+        cloud.add_collection("books", 2, 2).write("books", 20_000)
+        workout.roll("roll, persistent")
+        workout.drain()
+        workout.scale("evacuate a node", replicas=3)
+        workout.scale("add a node and rebalance", replicas=4)
+    for cloud, workout in workouts(Solr, table, runs):
+        cloud.create(storage={"ephemeral": True}, **spec).add_collection("books", 2, 2).write("books", 20_000)
+        workout.roll("roll, ephemeral")
+    for storage in ("persistent", "ephemeral") * peers.is_installed(peers.SOLR):
+        for peer, workout in workouts(peers.PeerSolr, table, runs, "privileged"):
+            peer.create_beside_zookeeper(4, storage == "ephemeral")
+            peer.add_collection("books", 2, 2).write("books", 20_000)
+            workout.time(f"roll, {storage}", peer.roll, "solr-operator")
     return table.report()
 
 
-def clickhouse(_: Settings) -> list[str]:
+def clickhouse(settings: Settings) -> list[str]:
     """ClickHouse: 4 shards x 2"""
-    with alone() as namespace:
-        workout = Workout(cluster := ClickHouse(namespace))
+    table = Table(ClickHouse.max_stall)
+    for cluster, workout in workouts(ClickHouse, table, settings.slow_runs):
         workout.create(shards=4, replicas=2)
         cluster.add_table("rows")
         workout.roll()
         workout.roll(most=1)
         workout.drain()
         workout.scale("add a shard", shards=5)
-    return workout.table.report()
+        workout.scale("move a shard's rows off", shards=4, onShardRemoval="MoveData")
+    return table.report()
 
 
-def qdrant(_: Settings) -> list[str]:
+def qdrant(settings: Settings) -> list[str]:
     """Qdrant: 3 and then 5 peers, with 5 shards x 2 and 5,000 points"""
     print(f"  against the {'real server' if os.environ.get('QDRANT_BINARY') else 'stand-in'}")
-    with alone() as namespace:
-        workout = Workout(cluster := Qdrant(namespace))
+    table = Table(Qdrant.max_stall)
+    for cluster, workout in workouts(Qdrant, table, settings.slow_runs):
         workout.create(size=3)
         cluster.add_collection("points", 5, 2).write("points", 5_000)
         workout.scale("grow and rebalance", size=5)
         workout.roll()
         workout.roll(most=1)
         workout.drain()
-    return workout.table.report()
+    return table.report()
 
 
-def yugabyte(_: Settings) -> list[str]:
+def yugabyte(settings: Settings) -> list[str]:
     """YugabyteDB: 3 masters and 4 tservers"""
     print(f"  against the {'real server' if os.environ.get('YUGABYTE_HOME') else 'stand-in'}")
-    with alone() as namespace:
-        workout = Workout(cluster := Yugabyte(namespace))
+    table = Table(Yugabyte.max_stall)
+    for cluster, workout in workouts(Yugabyte, table, settings.slow_runs):
         workout.create(tserver={"replicas": 4})
         cluster.add_table()
         workout.roll()
         workout.drain()
         workout.scale("remove a tserver", tserver={"replicas": 3})
-    return workout.table.report()
+    return table.report()
 
 
 def gate(_: Settings) -> list[str]:

@@ -21,9 +21,13 @@ def roll_by_hand(cluster: Cluster) -> None:
     with ThreadPoolExecutor(len(primaries)) as pool:
         restarted = list(pool.map(lambda pod: restart(cluster, pod), replicas))
         wait_acquainted(cluster, restarted)
+        former = {cluster.shard_of(pod): pod for pod in primaries}
+        restarts = []
         for pod in restarted:
             promote(cluster, pod)
-        list(pool.map(lambda pod: restart(cluster, pod), primaries))
+            restarts.append(pool.submit(restart, cluster, former[cluster.shard_of(pod)]))
+        last = [pod.result() for pod in restarts]
+    soon("all are ready", lambda: all((now := cluster.namespace.pod(p.name)) and now.ready for p in last))
 
 
 def restart(cluster: Cluster, pod: Pod) -> Pod:
@@ -38,8 +42,10 @@ def restart(cluster: Cluster, pod: Pod) -> Pod:
         pods.delete(pod.name, gracePeriodSeconds=0)
     kept = {key: old["metadata"][key] for key in ("name", "labels", "annotations", "ownerReferences")}
     pods.create({"metadata": kept, "spec": old["spec"] | {"nodeName": ""}})
-    soon("it is ready", lambda: (now := cluster.namespace.pod(pod.name)) and now.uid != pod.uid and now.ready)
-    new = cluster.namespace.successor(pod)
+    new = soon(
+        "it runs",
+        lambda: now if (now := cluster.namespace.pod(pod.name)) and now.uid != pod.uid and now.ip else None,
+    )
     soon(f"{pod.name} is in sync", lambda: cluster.has_role(new, "replica"))
     return new
 

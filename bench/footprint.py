@@ -10,9 +10,9 @@ from functools import partial
 from pathlib import Path
 
 from bench import peers
-from bench.measure import Settings, alone, timed
+from bench.measure import Settings, alone, time_commands, timed
 from bench.members import PEERS, Members, name_of_cluster
-from harness import cli, shardwarden
+from harness import shardwarden
 from harness.cluster import Cluster
 from harness.faults import main_process
 from harness.kube import Resource, condition
@@ -65,21 +65,27 @@ def memory(_: Settings) -> list[str]:
 
     def theirs(namespace: Namespace, number: int) -> None:
         cluster = peers.PeerValkey(namespace, f"peer{number}")
-        if number < 1:
+        if number < 5:
             cluster.create_with(3)
         else:
             cluster.submit(shards=3, scheduling={"nodeSelector": {"no": "node"}})
 
-    sides = [("Shardwarden", fresh_leader, ours, [1, 5, 100])]
-    sides += [("valkey-operator", fresh_peer, theirs, [1, 100])] * peers.is_installed(peers.VALKEY)
-    for side, fresh, add, counts in sides:
+    sides = [("Shardwarden", fresh_leader, ours)]
+    sides += [("valkey-operator", fresh_peer, theirs)] * peers.is_installed(peers.VALKEY)
+    first: dict[int, float] = {}
+    for side, fresh, add in sides:
         process = fresh()
         with alone("privileged") as namespace:
-            for done, count in itertools.pairwise((0, *counts)):
+            for done, count in itertools.pairwise((0, 1, 5, 100)):
                 for number in range(done, count):
                     add(namespace, number)
                 time.sleep(SETTLING_SECONDS * (3 if count > 5 else 1))
-                print(f"  {side:<16} {count:>3} clusters   {mebibytes(process):5.1f} MiB")
+                size = mebibytes(process)
+                beside = f"ours is {first.setdefault(count, size) / size:.2f} of it"
+                if add is ours:
+                    (standby,) = {main_process(pod) for pod in shardwarden.pods()} - {process}
+                    beside = f"the standby {mebibytes(standby):.1f} MiB"
+                print(f"  {side:<16} {count:>3} clusters   {size:5.1f} MiB   {beside}")
     return []
 
 
@@ -139,11 +145,5 @@ def observe(namespace: Namespace, members: Members, process: Path, count: int) -
     ]
     print(f"    an edit is carried out in {statistics.median(edits):.0f} ms, at most {max(edits):.0f} ms")
     here = ("-n", namespace.name)
-    for command in (
-        ("status", *here),
-        ("status", "fleet0", *here),
-        ("can-drain", "node-1"),
-        ("replace", "fleet0", "--member=x", *here),
-    ):
-        print(f"    {' '.join(command[:2]):<20} {timed(partial(cli.run, *command)).seconds:.2f} s")
+    time_commands(("status", *here), ("status", "fleet0", *here))
     return [f"{writes} API writes at rest"] if writes else []

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from harness import cli
 from harness.checker import MAX_STALL_SECONDS, Outcome
 from harness.namespace import Namespace
 from harness.nodes import uncordon_all
@@ -36,6 +37,13 @@ def timed(work: Callable[[], object]) -> Outcome:
     began = time.monotonic()
     work()
     return Outcome(seconds=time.monotonic() - began)
+
+
+def time_commands(*commands: tuple[str, ...]) -> None:
+    for command in commands:
+        began = time.monotonic()
+        cli.run(*command).check_returncode()
+        print(f"    {' '.join(command[:2]):<20} {time.monotonic() - began:.2f} s")
 
 
 class Table:

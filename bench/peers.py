@@ -14,7 +14,10 @@ PATIENCE = 1800
 
 
 def is_installed(crd: str) -> bool:
-    return Resource("customresourcedefinitions").find(crd) is not None
+    found = Resource("customresourcedefinitions").find(crd) is not None
+    if not found:
+        print(f"  no peer: {crd} is not installed")
+    return found
 
 
 class PeerValkey(Servers):
@@ -25,7 +28,7 @@ class PeerValkey(Servers):
         self._resource = Resource("valkeyclusters", namespace.name, "apis/valkey.io/v1alpha1")
 
     def pods(self) -> list[Pod]:
-        return self.namespace.pods()
+        return [pod for pod in self.namespace.pods() if pod.labels["valkey.io/cluster"] == self.name]
 
     def shard_of(self, pod: Pod) -> int:
         return int(pod.labels["valkey.io/shard-index"])
@@ -44,7 +47,11 @@ class PeerValkey(Servers):
 
     def create_with(self, shards: int) -> Self:
         persistence = {"size": "10Gi", "storageClassName": "shared"}
-        self.submit(shards=shards, persistence=persistence, config={"appendonly": "yes"})
+        config = {"appendonly": "yes", "repl-diskless-sync-delay": "0"}
+        spread = {"shard": {"mode": "Preferred"}, "pods": {"mode": "Preferred"}}
+        self.submit(
+            shards=shards, persistence=persistence, config=config, scheduling={"node": {"spread": spread}}
+        )
         self.wait_ready()
         return self
 
@@ -100,6 +107,7 @@ class PeerSolr(Solr):
             "busyBoxImage": image,
             "solrJavaMem": "-Xms512m -Xmx512m",
             "dataStorage": {"ephemeral": {}} if ephemeral else {"persistent": {"reclaimPolicy": "Delete"}},
+            "updateStrategy": {"managed": {"maxPodsUnavailable": replicas // 2}},  # its default takes one
             "zookeeperRef": {"connectionInfo": {"internalConnectionString": f"{address}:2181"}},
         }
         head = {"apiVersion": "solr.apache.org/v1beta1", "kind": "SolrCloud", "metadata": {"name": "peer"}}

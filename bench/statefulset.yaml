@@ -31,6 +31,12 @@ spec:
     metadata:
       labels: {app: plain}
     spec:
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {app: plain}
       securityContext:
         runAsNonRoot: true
         runAsUser: 999

@@ -7,17 +7,17 @@ from typing import Self
 
 from bench import peers
 from bench.floor import roll_by_hand
-from bench.measure import FLOOR, OURS, Settings, Table, alone, timed
+from bench.measure import FLOOR, OURS, Settings, Table, alone, time_commands, timed
 from bench.statefulset import StatefulSet
 from harness import shardwarden
-from harness.checker import under_load
-from harness.cluster import Cluster
+from harness.checker import Outcome, under_load
+from harness.cluster import SENTINEL, Cluster
 from harness.data import fill, missing
 from harness.managed import MOVABLE
 from harness.namespace import Namespace
 from harness.nodes import Drains
 
-GROW_KEYS = 1_000_000
+KEYS, GROW_KEYS = 100_000, 1_000_000
 
 
 class Ours(Cluster):
@@ -40,11 +40,19 @@ def sides(settings: Settings) -> list[tuple[str, Callable[[Namespace], Side]]]:
     ]
 
 
-def drain_a_third(cluster: Side) -> None:
+def counting(keys: list[str], cluster: Side, outcome: Outcome) -> Outcome:
+    """Adds the keys that were there before the load."""
+    outcome.keys += keys
+    outcome.lost += missing(cluster, keys)
+    return outcome
+
+
+def drain_a_third(cluster: Side | Cluster) -> None:
     """Until the node with the middle number of pods is empty and every copy is back."""
     hosts = [pod.node for pod in cluster.pods()]
     node = sorted(set(hosts), key=hosts.count)[1]
     guests = [pod for pod in cluster.pods() if pod.node == node]
+    print(f"    {len(guests)} pods are on {node}")
     with Drains({node}, "--pod-selector=app.kubernetes.io/name notin (shardwarden),!control-plane") as drains:
         drains.finish(peers.PATIENCE)
     for pod in guests:
@@ -53,12 +61,13 @@ def drain_a_third(cluster: Side) -> None:
 
 
 def valkey(settings: Settings) -> list[str]:
-    """Valkey with a replica for each shard: create it, roll it and drain one of three nodes, under load"""
+    """Valkey with a replica for each shard and 100,000 keys: create, roll, and drain one of three nodes"""
     table = Table()
     for side, make in sides(settings):
         with alone("privileged") as namespace:
             cluster = make(namespace)
             table.add("create", side, timed(partial(cluster.create_with, settings.shards)))
+            keys = fill(cluster, KEYS)
             with under_load(cluster) as outcome:
                 cluster.roll()
             table.add("roll", side, outcome)
@@ -69,7 +78,7 @@ def valkey(settings: Settings) -> list[str]:
                 cluster.roll()  # the new leader's first acts are not to be timed
             with under_load(cluster) as outcome:
                 drain_a_third(cluster)
-            table.add("drain", side, outcome)
+            table.add("drain", side, counting(keys, cluster, outcome))
     return table.report()
 
 
@@ -82,14 +91,31 @@ def grow(settings: Settings) -> list[str]:
             keys = fill(cluster, GROW_KEYS, prefix="key")
             with under_load(cluster) as outcome:
                 cluster.grow(6)
-            outcome.keys += keys
-            outcome.lost += missing(cluster, keys)
-            table.add("grow", side, outcome)
+            table.add("grow", side, counting(keys, cluster, outcome))
+            if isinstance(cluster, Ours):
+                with under_load(cluster, shards=[0, 1, 2]) as outcome:
+                    cluster.grow(3)
+                table.add("shrink again", side, counting(keys, cluster, outcome))
+    return table.report()
+
+
+def sentinel(settings: Settings) -> list[str]:
+    """Valkey with Sentinel: a primary, two replicas and three sentinels, under load"""
+    table = Table()
+    for _ in range(settings.runs):
+        with alone() as namespace:
+            cluster = Cluster(namespace, SENTINEL)
+            table.add("create", OURS, timed(partial(cluster.create, replicas=2, storage=MOVABLE)))
+            fill(cluster, KEYS)
+            for work, act in (("roll", cluster.roll), ("drain", partial(drain_a_third, cluster))):
+                with under_load(cluster) as outcome:
+                    act()
+                table.add(work, OURS, outcome)
     return table.report()
 
 
 def verdict(settings: Settings) -> list[str]:
-    """Valkey: the eviction API's answer for a replica, as a client times it"""
+    """Valkey: the eviction API's answer for a replica, as a client times it, and then each command"""
     with alone() as namespace:
         cluster = Ours(namespace).create_with(settings.shards)
         replicas = [cluster.replicas(shard)[0] for shard in cluster.shards()]
@@ -102,10 +128,14 @@ def verdict(settings: Settings) -> list[str]:
 
         dry = [answer_ms(pod.name, dryRun=["All"]) for _ in range(300 // len(replicas)) for pod in replicas]
         real = []
-        for name in [pod.name for pod in replicas] * 2:
+        for name in [pod.name for pod in replicas] * 3 * settings.runs:
             (pod,) = (pod for pod in cluster.pods() if pod.name == name)
             real.append(answer_ms(name))
             cluster.wait_replaced([pod])
+        here, member = (cluster.name, "-n", namespace.name), f"--member={replicas[0].name}"
+        time_commands(
+            ("status", *here), ("can-drain", "node-1"), ("restart", *here, member), ("replace", *here, member)
+        )
     for what, times in (("dry run", dry), ("real", real)):
         p99 = statistics.quantiles(times, n=100, method="inclusive")[-1]
         print(f"  {what:<8} median {statistics.median(times):.0f} ms, p99 {p99:.0f} ms, n={len(times)}")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -38,6 +39,8 @@ struct Cluster {
   Status status;
 
   static Cluster parse(const Json& object);
+
+  bool hasGivenUp(const std::string& member) const { return std::ranges::count(lossAccepted, member) > 0; }
 
   // The body of a status update, which fails unless the resource is still as it was read.
   Json withStatus(const Status& next) const;

@@ -27,7 +27,6 @@ void write(Level level, std::string_view levelName, std::string_view message, Fi
 
 void setLevel(Level level) { threshold = level; }
 
-void debug(std::string_view message, Fields fields) { write(Level::Debug, "debug", message, fields); }
 void info(std::string_view message, Fields fields) { write(Level::Info, "info", message, fields); }
 void warn(std::string_view message, Fields fields) { write(Level::Warn, "warn", message, fields); }
 void error(std::string_view message, Fields fields) { write(Level::Error, "error", message, fields); }

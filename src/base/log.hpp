@@ -6,7 +6,7 @@
 // One line of JSON for each entry, on standard error.
 namespace sw::log {
 
-enum class Level { Debug, Info, Warn, Error, Off };
+enum class Level { Info, Warn, Error, Off };
 
 struct Field {
   std::string_view key;
@@ -16,7 +16,6 @@ using Fields = std::initializer_list<Field>;
 
 void setLevel(Level level);
 
-void debug(std::string_view message, Fields fields = {});
 void info(std::string_view message, Fields fields = {});
 void warn(std::string_view message, Fields fields = {});
 void error(std::string_view message, Fields fields = {});

@@ -105,8 +105,8 @@ void Mirror::erase(const Key& key, Version asOf) {
 }
 
 Task<> Mirror::pauseAfter(Error error) {
-  const auto report = error.kind == Error::Kind::Expired ? log::debug : log::warn;
-  report("cannot follow changes; trying again", {{"kind", collection_.resource.kind}, {"error", error.message}});
+  if (error.kind != Error::Kind::Expired)
+    log::warn("cannot follow changes; trying again", {{"kind", collection_.resource.kind}, {"error", error.message}});
   co_await clock_.sleep(backoff_.next());
 }
 

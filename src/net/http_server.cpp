@@ -87,10 +87,7 @@ class Server : public HttpServer {
   Task<> serve(Socket socket) {
     Result<> secured;
     if (context_) secured = co_await loop_.within(transferLimit, socket.acceptTls(context_));
-    if (!secured) {
-      log::debug("a TLS handshake failed", {{"error", secured.error().message}});
-      co_return;
-    }
+    if (!secured) co_return;
     for (bool keepAlive = true; keepAlive;) {
       if (socket.input().empty() && !co_await loop_.within(idleLimit, socket.receive())) break;
       ++inFlight_;

@@ -37,6 +37,7 @@ struct Pool {
 
   bool rostered = false;   // A name goes with its disk: a member that has lost its data is replaced. See roster.sh.
   bool founds = false;     // One of its members founds the cluster.
+  bool fills = false;      // A new member is `filling` until it has its share of the data.
   std::string rollsAfter;  // Another pool.
   std::string objection;   // Why no pod can be made from the inputs, where the schema cannot tell.
 
@@ -82,7 +83,9 @@ class Findings {
   virtual void tend(Plan& plan) const = 0;
 
   // Moves a shard's leadership without losing a write, and ends when it has moved. It never forces.
-  virtual Task<Result<>> handOver(safety::MemberName from, safety::Transfer transfer) const = 0;
+  virtual Task<Result<>> handOver(safety::MemberName /*from*/, safety::Transfer /*transfer*/) const {
+    co_return fail("its shards have no leaders");
+  }
 
   // Null unless shards can lie on any member, and this survey has found every one of them.
   virtual const Mover* mover() const { return nullptr; }

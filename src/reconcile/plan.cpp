@@ -116,6 +116,17 @@ void Plan::keep(const kube::Resource& resource, const std::string& name, json::o
   request(fmt::format("applying {} {}", resource.kind, name), kube::Verb::Apply, resource, name, std::move(object));
 }
 
+void Plan::keepService(const std::string& name, const std::string& pool, const std::string& role,
+                       const std::vector<Port>& ports) {
+  StringMap selector = selectorOf(world.cluster, pool);
+  if (!role.empty()) selector[label::role] = role;
+  keep(kube::services, name, {{"spec", serviceSpec(selector, ports)}});
+}
+
+bool Plan::mayForget(const std::string& voter) const {
+  return forgettable.contains(voter) || (world.cluster.status.member(voter) == nullptr && world.pod(voter) == nullptr);
+}
+
 safety::Verdict Plan::disrupt(const safety::Disruption& disruption) {
   safety::Verdict verdict = judge(world.survey, status.ledger, world.budget, disruption);
   verdicts.emplace_back(disruption.cause, keyword(verdict));
@@ -144,7 +155,7 @@ void Plan::addMember(const Pool& pool, std::optional<int> shard, const std::stri
                             .shard = shard,
                             .ephemeral = pool.storage.ephemeral,
                             .replaces = replaces,
-                            .filling = !pool.quorum && (!pool.shards || pool.rostered)});
+                            .filling = pool.fills});
 }
 
 }  // namespace sw::reconcile

@@ -60,8 +60,13 @@ class Plan {
   // Makes a child of the cluster match `body`, which holds all but its type and metadata.
   void keep(const kube::Resource& resource, const std::string& name, json::object body);
 
+  // Keeps a Service over the pods of a pool, or over those of them that have the role.
+  void keepService(const std::string& name, const std::string& pool, const std::string& role,
+                   const std::vector<Port>& ports);
+
   // Says why the cluster is not Ready. The first reason is the one shown.
   void waitFor(std::string what) { waits.push_back(std::move(what)); }
+  void waitFirstFor(std::string what) { waits.insert(waits.begin(), std::move(what)); }
   void stallOn(std::string reason, std::string message) { stalls.push_back({std::move(reason), std::move(message)}); }
 
   std::string howToGiveUp(const std::string& member) const;
@@ -74,6 +79,9 @@ class Plan {
 
   // Asks the gate, and writes what it grants or reserves into the ledger.
   safety::Verdict disrupt(const safety::Disruption& disruption);
+
+  // Whether the engine may take the vote from one that its peers list: a member on its way out, or no pod of ours.
+  bool mayForget(const std::string& voter) const;
 
   // Records a new member, under an index that has never been used.
   void addMember(const Pool& pool, std::optional<int> shard, const std::string& replaces = "");

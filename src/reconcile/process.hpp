@@ -6,7 +6,7 @@
 
 #include "reconcile/plan.hpp"
 
-// How an engine's server runs in a pod, and the files that the pod mounts.
+// How an engine's server runs in a pod.
 namespace sw::reconcile {
 
 struct Process {
@@ -30,13 +30,5 @@ Json podRunning(const Process& process, const api::Cluster& cluster, const api::
 
 // In bytes.
 std::optional<std::int64_t> memoryLimit(const api::Spec& chosen);
-
-// Keeps the files in the folder `operator`. A rostered pool's `<pool>.peers` stays as it is unless it is given.
-void keepFiles(Plan& plan, StringMap files);
-
-// The same for files that hold secrets. With none, those that are there stay.
-void keepSecretFiles(Plan& plan, const StringMap& files);
-
-std::optional<std::string> mountedFile(const World& world, const std::string& name);
 
 }  // namespace sw::reconcile

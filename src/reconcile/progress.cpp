@@ -63,7 +63,7 @@ const api::Member* successorOf(const api::Status& status, const api::Member& mem
 bool isSuperseded(const World& world, const api::Status& status, const api::Member& member) {
   const api::Cluster& cluster = world.cluster;
   if (hasLostVolume(world, member) || std::ranges::count(cluster.toReplace, member.name) > 0 ||
-      std::ranges::count(cluster.lossAccepted, member.name) > 0) {
+      cluster.hasGivenUp(member.name)) {
     return true;
   }
   if (member.displaced && (member.ephemeral || !cluster.spec.allowDowntime)) return true;

@@ -84,8 +84,7 @@ bool World::wantsShardOf(const api::Member& member) const {
 }
 
 bool World::isExpendable(const api::Member& member) const {
-  return (member.ephemeral && pool(member.pool).storage.disposable) ||
-         std::ranges::count(cluster.lossAccepted, member.name) > 0;
+  return (member.ephemeral && pool(member.pool).storage.disposable) || cluster.hasGivenUp(member.name);
 }
 
 bool World::isStuck(const std::string& member) const {

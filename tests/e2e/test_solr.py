@@ -120,6 +120,18 @@ def test_a_pod_that_is_missing_from_the_cluster_state_stops_the_roll_until_it_is
 
 
 @long
+def test_a_hung_node_leaves_the_service_until_it_is_live_again(solr, namespace):
+    hung = solr.create_small(replicas=2).pods()[0]
+
+    def role():
+        return namespace.pod(hung.name).labels.get("shardwarden.io/role")
+
+    with frozen(hung):
+        until("it has left the Service", lambda: not role(), 60)
+    until("it is back", role)
+
+
+@long
 def test_an_unreachable_zookeeper_stops_the_roll_until_it_is_back(solr, namespace):
     """C1"""
     solr.create_small(replicas=2).add_collection("books", 1, 2)

@@ -21,6 +21,7 @@ std::vector<reconcile::Pool> poolsOf(Reach reach, const api::Cluster& cluster, c
     data.copies = static_cast<int>(number(cluster.rawSpec, "copies"));
     return {std::move(data)};
   }
+  data.fills = true;
   reconcile::Pool keeper{.name = keeperPool, .copies = keepers, .quorum = true, .inputs = data.inputs};
   return {std::move(data), std::move(keeper)};
 }

@@ -5,8 +5,8 @@
 #include "engines/clickhouse/host.hpp"
 #include "engines/clickhouse/pod.hpp"
 #include "engines/clickhouse/xml.hpp"
+#include "reconcile/files.hpp"
 #include "reconcile/names.hpp"
-#include "reconcile/process.hpp"
 
 namespace sw::clickhouse {
 namespace {

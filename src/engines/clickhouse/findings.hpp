@@ -20,9 +20,6 @@ class ClusterFindings : public reconcile::Findings {
 
   // tend.cpp
   void tend(reconcile::Plan& plan) const override;
-  Task<Result<>> handOver(safety::MemberName /*from*/, safety::Transfer /*transfer*/) const override {
-    co_return fail("every replica takes writes, so there is nothing to hand over");
-  }
 
  private:
   // How far a shard has come on its way out.
@@ -65,6 +62,7 @@ class ClusterFindings : public reconcile::Findings {
 
   // tend.cpp
   void fill(reconcile::Plan& plan, const Server& server) const;
+  bool isAtHand(const reconcile::Plan& plan, const Server& server) const;
   void close(reconcile::Plan& plan, const Server& server) const;
   void dissolve(reconcile::Plan& plan, int index, const Group& group) const;
 

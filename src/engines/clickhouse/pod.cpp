@@ -53,6 +53,7 @@ std::vector<reconcile::Pool> poolsOf(const api::Cluster& cluster, const reconcil
        .ports = {{poolName, httpPort}, {"native", nativePort}, {"replication", replicationPort, true}},
        .inputs = std::move(inputs),
        .rostered = true,
+       .fills = true,
        .rollsAfter = dialectOf(spec).pool,
        .objection = unfit ? fmt::format("the key \"{}\" in config cannot be the name of an XML element", *unfit) : ""},
       poolOfKeepers(cluster, spec.keeper)};

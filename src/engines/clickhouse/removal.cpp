@@ -74,9 +74,11 @@ std::vector<std::string> ClusterFindings::soleData(const Server& server) const {
 }
 
 // It is out of the Service and of remote_servers. Not while it has data of its own, which its user may want to drop.
+// It begins to close only beside a replica that serves, and from then on the gate keeps that one up.
 bool ClusterFindings::isClosing(const Server& server) const {
   const auto staysOpen = [&](const Server* other) {
-    return !isNew(*other) && !other->member.evacuating && !isLost(*other);
+    const bool serves = other->answers() && world_.cluster.status.ledger.find(other->name()) == nullptr;
+    return !isNew(*other) && !other->member.evacuating && !isLost(*other) && (serves || server.member.role.empty());
   };
   return server.member.evacuating && (soleData(server).empty() || world_.isExpendable(server.member)) &&
          (server.member.leaving || isNew(server) || std::ranges::any_of(groupOf(server).servers, staysOpen));

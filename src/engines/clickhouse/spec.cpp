@@ -1,4 +1,5 @@
 #include "engines/clickhouse/spec.hpp"
+#include "api/rules.hpp"
 
 #include <fmt/core.h>
 

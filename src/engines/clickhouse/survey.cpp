@@ -80,12 +80,14 @@ void ClusterFindings::reportShard(int index, const Group& group) {
   bool established = false;
   bool serves = false;
   for (const Server* server : group.servers) {
-    const Sync sync = !server->answers() ? Sync::Down : server->lag ? Sync::CatchingUp : Sync::InSync;
+    const bool closing = isClosing(*server);
+    const Sync sync = !server->answers() ? Sync::Down : server->lag || closing ? Sync::CatchingUp : Sync::InSync;
     shard.copies.push_back({.member = server->name(),
                             .sync = sync,
-                            .note = server->silence ? server->silence->message : server->lag.value_or("")});
+                            .note = server->silence ? server->silence->message
+                                                    : server->lag.value_or(closing ? "is closed to clients" : "")});
     established = established || !isNew(*server);
-    serves = serves || (server->answers() && !isNew(*server));
+    serves = serves || (server->answers() && !isNew(*server) && !closing);
     for (const std::string& what : soleData(*server)) {
       shards.push_back({.name = fmt::format("{}'s {}", index, what),
                         .copies = {{server->name(), Sync::InSync}},

@@ -7,7 +7,6 @@
 #include "engines/clickhouse/move.hpp"
 #include "engines/clickhouse/pod.hpp"
 #include "engines/clickhouse/schema.hpp"
-#include "reconcile/manifests.hpp"
 #include "reconcile/names.hpp"
 
 namespace sw::clickhouse {
@@ -15,11 +14,7 @@ namespace sw::clickhouse {
 using reconcile::Plan;
 
 void ClusterFindings::tend(Plan& plan) const {
-  const api::Cluster& cluster = world_.cluster;
-  StringMap serving = reconcile::selectorOf(cluster, poolName);
-  serving[reconcile::label::role] = "replica";
-  plan.keep(kube::services, cluster.name,
-            {{"spec", reconcile::serviceSpec(serving, {{poolName, httpPort}, {"native", nativePort}})}});
+  plan.keepService(world_.cluster.name, poolName, "replica", {{poolName, httpPort}, {"native", nativePort}});
 
   StringMap files;
   ensemble_->tend(plan, files);
@@ -73,6 +68,12 @@ void ClusterFindings::fill(Plan& plan, const Server& server) const {
             .outlivesPass = true});
 }
 
+// It has all the parts, and is not about to stop. To the gate, one that is closing is never healthy.
+bool ClusterFindings::isAtHand(const Plan& plan, const Server& server) const {
+  if (isClosing(server)) return server.answers() && !server.lag;
+  return world_.survey.healthy(server.name()) && plan.status.ledger.find(server.name()) == nullptr;
+}
+
 void ClusterFindings::close(Plan& plan, const Server& server) const {
   if (const std::vector<std::string> own = soleData(server); !own.empty() && !world_.isExpendable(server.member)) {
     return plan.stallOn(
@@ -81,16 +82,12 @@ void ClusterFindings::close(Plan& plan, const Server& server) const {
                     server.name(), fmt::join(std::span(own).first(std::min<std::size_t>(own.size(), 10)), ", "),
                     plan.howToGiveUp(server.name())));
   }
-  if (!server.unsentInserts.empty())
-    plan.waits.insert(plan.waits.begin(), server.name() + " still has unsent Distributed inserts");
-  // The fence binds only new sessions, and nothing but a restart ends the old ones. Its shard does without it
-  // meanwhile.
+  if (!server.unsentInserts.empty()) plan.waitFirstFor(server.name() + " still has unsent Distributed inserts");
+  // The fence binds only new sessions, and nothing but a restart ends the old ones. That needs no ledger entry: the
+  // gate does not count on a server that is closing, and grants nothing in a shard that is fenced.
   const auto& peers = groupOf(server).servers;
   const auto first = std::ranges::find_if(peers, [](const Server* peer) { return peer->fence.oldSessions; });
-  const auto isWell = [&](const Server* peer) {
-    return isNew(*peer) || isLost(*peer) ||
-           (world_.survey.healthy(peer->name()) && !plan.status.ledger.find(peer->name()));
-  };
+  const auto isWell = [&](const Server* peer) { return isNew(*peer) || isLost(*peer) || isAtHand(plan, *peer); };
   if (first != peers.end() && *first == &server && !server.fence.writing && isToBeReadOnly(server) &&
       std::ranges::all_of(peers, isWell)) {
     plan.order(
@@ -121,17 +118,14 @@ void ClusterFindings::dissolve(Plan& plan, int index, const Group& group) const 
     if (!groups_.contains(shard)) return;
     for (const Server* server : groups_.at(shard).servers) {
       if (isNew(*server) || isLost(*server) || server->member.leaving) continue;
-      if (!world_.survey.healthy(server->name()) || plan.status.ledger.find(server->name()) ||
-          (shard == index && !isFenced(*server)))
-        return;
+      if (!isAtHand(plan, *server) || (shard == index && !isFenced(*server))) return;
       hosts->push_back(server->host);
     }
     if (hosts->empty()) return;
   }
   // One name for all shards, so that one moves at a time.
   if (std::ranges::count(plan.actions, "moving partitions", &reconcile::Action::name) > 0) return;
-  plan.waits.insert(plan.waits.begin(),
-                    fmt::format("moving the partitions of shard {} to shard {}", index, targetShard));
+  plan.waitFirstFor(fmt::format("moving the partitions of shard {} to shard {}", index, targetShard));
   plan.act({.name = "moving partitions",
             .work = [move] { return movePartition(move); },
             .stallReason = "MoveUncertain",

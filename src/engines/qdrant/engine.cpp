@@ -24,7 +24,8 @@ std::vector<reconcile::Pool> poolsOf(const api::Cluster& cluster, const reconcil
            .ports = {{poolName, httpPort}, {"grpc", grpcPort}, {"peers", peerPort, true}},
            .inputs = std::move(inputs),
            .rostered = true,
-           .founds = true}};
+           .founds = true,
+           .fills = true}};
 }
 
 Json podOf(const api::Cluster& cluster, const api::Member& member, const Json& inputs) {

@@ -24,9 +24,7 @@ class ClusterFindings : public reconcile::Findings, public reconcile::Mover {
 
   // tend.cpp
   void tend(reconcile::Plan& plan) const override;
-  Task<Result<>> handOver(safety::MemberName /*from*/, safety::Transfer /*transfer*/) const override {
-    co_return fail("every replica takes writes, so there is nothing to hand over");
-  }
+  // verbs.cpp
   const reconcile::Mover* mover() const override { return hasLeader() ? this : nullptr; }
   int declaredCopies(const std::string& shard) const override;
   Task<Result<>> addCopy(api::Move move) const override;

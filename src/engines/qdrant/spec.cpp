@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "api/rules.hpp"
 #include "api/spec.hpp"
 
 namespace sw::api {

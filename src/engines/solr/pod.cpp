@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "engines/zookeeper/pool.hpp"
+#include "reconcile/files.hpp"
 #include "reconcile/names.hpp"
 #include "reconcile/process.hpp"
 #include "solr_scripts.hpp"
@@ -33,6 +34,7 @@ reconcile::Pool poolOfNodes(const api::Cluster& cluster, const reconcile::Materi
           .ports = {{poolName, spec.solrAddressability.podPort}},
           .inputs = std::move(inputs),
           .rostered = true,
+          .fills = true,
           .rollsAfter = zookeeper::poolName};
 }
 

@@ -1,4 +1,5 @@
 #include "engines/solr/spec.hpp"
+#include "api/rules.hpp"
 
 #include <fmt/core.h>
 

@@ -192,6 +192,7 @@ void CloudFindings::reportNode(const std::string& member, const Node& node) {
     const api::Member& record = *world_.cluster.status.member(member);
     const bool nothingToLose = record.leaving || hasLostVolume(world_, record);
     report.sighting = safety::Unknown{node.silence->message, live, nothingToLose || stateIsComplete()};
+    if (!live) report.role = "";
     return;
   }
   if (!state_->liveNodes.contains(node.name)) {

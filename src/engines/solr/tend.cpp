@@ -3,7 +3,6 @@
 #include "engines/solr/findings.hpp"
 #include "engines/solr/pod.hpp"
 #include "engines/solr/security.hpp"
-#include "reconcile/manifests.hpp"
 #include "reconcile/names.hpp"
 
 namespace sw::solr {
@@ -12,11 +11,8 @@ using reconcile::Plan;
 using zookeeper::Op;
 
 void CloudFindings::tend(Plan& plan) const {
-  const api::Cluster& cluster = world_.cluster;
-  StringMap serving = reconcile::selectorOf(cluster, poolName);
-  serving[reconcile::label::role] = "replica";
   // By name, so that it reaches each pod on the port that it has.
-  plan.keep(kube::services, cluster.name, {{"spec", reconcile::serviceSpec(serving, {{poolName, servicePort}})}});
+  plan.keepService(world_.cluster.name, poolName, "replica", {{poolName, servicePort}});
   StringMap files;
   if (ensemble_) ensemble_->tend(plan, files);
   if (state_) {

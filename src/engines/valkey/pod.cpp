@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "engines/valkey/settings.hpp"
 #include "engines/valkey/users.hpp"
+#include "reconcile/files.hpp"
 #include "reconcile/names.hpp"
 #include "reconcile/process.hpp"
 #include "valkey_scripts.hpp"

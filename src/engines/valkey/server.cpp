@@ -4,7 +4,6 @@
 
 #include "engines/valkey/pod.hpp"
 #include "engines/valkey/users.hpp"
-#include "reconcile/manifests.hpp"
 #include "reconcile/names.hpp"
 
 namespace sw::valkey {
@@ -130,10 +129,7 @@ void keepUsers(reconcile::Plan& plan, const Caller& caller, const Server& server
 void keepServers(reconcile::Plan& plan, const Caller& caller, const LiveSettings& settings,
                  const std::vector<const Server*>& servers) {
   const api::Cluster& cluster = plan.world.cluster;
-  StringMap primaries = reconcile::selectorOf(cluster, serverPool);
-  primaries[reconcile::label::role] = "primary";
-  plan.keep(kube::services, cluster.name,
-            {{"spec", reconcile::serviceSpec(primaries, {clientEndpoint(cluster).port})}});
+  plan.keepService(cluster.name, serverPool, "primary", {clientEndpoint(cluster).port});
 
   const auto isConfigured = [&](const Server* server) { return settings.areApplied(server->facts.text(stampSetting)); };
   const bool accepted = std::ranges::any_of(servers, isConfigured);
@@ -144,10 +140,6 @@ void keepServers(reconcile::Plan& plan, const Caller& caller, const LiveSettings
     keepUsers(plan, caller, *server);
     if (!isConfigured(server) && (accepted || server == *taster)) keepSettings(plan, caller, settings, *server);
   }
-}
-
-bool isGivenUp(const reconcile::World& world, const Server& server) {
-  return std::ranges::count(world.cluster.lossAccepted, server.name()) > 0;
 }
 
 }  // namespace sw::valkey

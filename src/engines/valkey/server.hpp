@@ -55,6 +55,5 @@ void keepServers(reconcile::Plan& plan, const Caller& caller, const LiveSettings
                  const std::vector<const Server*>& servers);
 
 // A person has accepted the loss of its data.
-bool isGivenUp(const reconcile::World& world, const Server& server);
 
 }  // namespace sw::valkey

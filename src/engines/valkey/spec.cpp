@@ -1,4 +1,5 @@
 #include "engines/valkey/spec.hpp"
+#include "api/rules.hpp"
 
 namespace sw::api {
 namespace {

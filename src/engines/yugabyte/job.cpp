@@ -71,7 +71,7 @@ void keepJob(reconcile::Plan& plan, const Commands& commands, const std::string&
       const std::string what = fmt::format("`{}` failed and is tried again; see `kubectl logs job/{}`",
                                            fmt::join(job->commands, "; "), name);
       plan.notices.push_back({true, "JobFailed", what});
-      plan.waits.insert(plan.waits.begin(), what);
+      plan.waitFirstFor(what);
     }
     if (object.succeeded || (object.failed && plan.world.now - *object.failed >= pause))
       plan.remove(kube::jobs, object);

@@ -4,6 +4,7 @@
 
 #include "engines/yugabyte/findings.hpp"
 #include "engines/yugabyte/pod.hpp"
+#include "reconcile/files.hpp"
 #include "reconcile/names.hpp"
 
 namespace sw::yugabyte {

@@ -6,7 +6,7 @@
 #include "engines/yugabyte/findings.hpp"
 #include "engines/yugabyte/login.hpp"
 #include "engines/yugabyte/pod.hpp"
-#include "reconcile/manifests.hpp"
+#include "reconcile/files.hpp"
 #include "reconcile/names.hpp"
 #include "reconcile/progress.hpp"
 #include "yugabyte_scripts.hpp"
@@ -46,13 +46,9 @@ bool stays(const Plan& plan, const api::Member& member) {
 
 void UniverseFindings::tend(Plan& plan) const {
   const api::Cluster& cluster = world_.cluster;
-  StringMap serving = reconcile::selectorOf(cluster, tserverPool);
-  serving[reconcile::label::role] = "replica";
-  plan.keep(kube::services, cluster.name,
-            {{"spec", reconcile::serviceSpec(serving, {{tserverPool, ysqlPort}, {"ycql", ycqlPort}})}});
+  plan.keepService(cluster.name, tserverPool, "replica", {{tserverPool, ysqlPort}, {"ycql", ycqlPort}});
   const std::optional<reconcile::Login>& login = world_.materials.login;
   reconcile::keepSecretFiles(plan, login ? loginFiles(*login, world_.materials.internalPassword) : StringMap());
-  for (api::Member& member : plan.status.members) member.filling = false;  // That is the balancer's job.
 
   StringMap files(std::begin(scripts), std::end(scripts));
   files["zones"] = zonesOf(world_);
@@ -118,8 +114,7 @@ void UniverseFindings::changeMasters(Plan& plan, Commands& commands) const {
   };
   bool whole = true;
   for (const Replica& master : universe_->catalog.replicas) {
-    const bool stranger = !servers_.contains(master.server) && world_.pod(master.server) == nullptr;
-    if (stranger || plan.forgettable.contains(master.server)) {
+    if (plan.mayForget(master.server)) {
       plan.waitFor("removing " + master.server + " from the masters");
       return change("REMOVE_SERVER", master.server, master.uuid);
     }

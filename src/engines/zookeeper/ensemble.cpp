@@ -4,9 +4,8 @@
 
 #include "base/text.hpp"
 #include "engines/zookeeper/pool.hpp"
-#include "reconcile/manifests.hpp"
+#include "reconcile/files.hpp"
 #include "reconcile/names.hpp"
-#include "reconcile/process.hpp"
 
 namespace sw::zookeeper {
 namespace {
@@ -119,10 +118,7 @@ std::string Ensemble::lineOf(const api::Member& member) const {
 }
 
 void Ensemble::tend(Plan& plan, StringMap& files) const {
-  const api::Cluster& cluster = world_->cluster;
-  plan.keep(kube::services, service(cluster, dialect_->pool),
-            {{"spec",
-              reconcile::serviceSpec(reconcile::selectorOf(cluster, dialect_->pool), {{dialect_->pool, clientPort}})}});
+  plan.keepService(service(world_->cluster, dialect_->pool), dialect_->pool, "", {{dialect_->pool, clientPort}});
   std::vector<std::string> names;
   for (const auto& [name, line] : voters_) names.push_back(name);
   if (!leader_) return plan.stallIfQuorumIsLost(dialect_->title + " servers", names);
@@ -141,8 +137,7 @@ void Ensemble::changeVoters(Plan& plan) const {
     plan.order(what, [this, leaves, joins] { return leader_->write({{Op::Reconfigure, leaves, joins}}); });
   };
   for (const auto& [name, line] : voters_) {
-    const bool stranger = plan.status.member(name) == nullptr && world_->pod(name) == nullptr;
-    if (stranger || plan.forgettable.contains(name)) return reconfigure("taking the vote from " + name, idOf(line), "");
+    if (plan.mayForget(name)) return reconfigure("taking the vote from " + name, idOf(line), "");
   }
   for (const auto& [name, server] : servers_) {
     const api::Member* member = plan.status.member(name);

@@ -42,8 +42,7 @@ void explainAbsence(Plan& plan, const api::Member& member) {
   const Claim* claim = world.claim(member.name);
   const Node* home = claim == nullptr ? nullptr : world.node(claim->node);
   if (home != nullptr && (home->leaving || !home->ready) && pod->trouble->message.contains("affinity")) {
-    plan.waits.insert(plan.waits.begin(),
-                      fmt::format("{} waits for node {}, which has its volume", member.name, home->name));
+    plan.waitFirstFor(fmt::format("{} waits for node {}, which has its volume", member.name, home->name));
   } else if (world.now - pod->trouble->since < schedulingGrace || hasLostVolume(world, member)) {
     plan.waitFor(member.name + " is not scheduled yet");
   } else {

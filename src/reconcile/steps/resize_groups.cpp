@@ -54,7 +54,7 @@ void retireSuperseded(Plan& plan, const api::Member& member) {
   const bool useless = world.isStuck(member.name) || (hasLostVolume(world, member) && !world.runningPod(member.name));
   const bool inTheWay = successor != nullptr && lacksRoom(world, *successor) && node != nullptr && !node->leaving;
   // A member given up for lost stays on record until its successor has taken its place: it is the licence for that.
-  const bool licence = std::ranges::count(world.cluster.lossAccepted, member.name) > 0;
+  const bool licence = world.cluster.hasGivenUp(member.name);
   if (licence)
     plan.notices.push_back({true, "DataGivenUp", fmt::format("what {} alone holds is given up", member.name)});
   if (successor == nullptr || world.survey.healthy(successor->name) || !member.admitted ||

@@ -91,7 +91,9 @@ TEST(File, AMissingFileIsNotFoundAndAFolderIsAnError) {
 
 TEST(Log, WritesOneLineOfJsonForEachEntryAtOrAboveTheLevel) {
   testing::internal::CaptureStderr();
-  log::debug("hidden");
+  log::setLevel(log::Level::Warn);
+  log::info("hidden");
+  log::setLevel(log::Level::Info);
   log::info("shown", {{"pod", "a\n\"b\""}});
   const std::string line = testing::internal::GetCapturedStderr();
   EXPECT_EQ(line.find('\n'), line.size() - 1);

@@ -24,7 +24,8 @@ class Orphan {
   void recover() {
     const ClusterNode* heir = bestReplica();
     const bool current = heir != nullptr && heir->hasLiveData() && (dataIsGone() || keptUpToTheEnd(*heir));
-    const bool givenUp = isGivenUp(world_, primary_) || (dataIsGone() && world_.isExpendable(primary_.member));
+    const bool givenUp =
+        world_.cluster.hasGivenUp(primary_.name()) || (dataIsGone() && world_.isExpendable(primary_.member));
     if (current) return promote(*heir);
     if (givenUp && !awaitsAnotherCopy()) return heir != nullptr ? takeOver(*heir) : startEmpty();
     const std::string what =
@@ -91,7 +92,7 @@ class Orphan {
     plan_.waitFor(fmt::format("shard {} has lost its primary {}", shard_.index, primary_.name()));
     // A primary that comes back with its log has every write, which its replica may not. So it gets the node timeout.
     const bool worthWaitingFor = !dataIsGone() && !primary_.member.ephemeral && !heir.peer(id_)->failing;
-    if (worthWaitingFor || !(isStopped(heir) || isFenced(heir) || isGivenUp(world_, primary_))) return;
+    if (worthWaitingFor || !(isStopped(heir) || isFenced(heir) || world_.cluster.hasGivenUp(primary_.name()))) return;
     if (!canElect()) return takeOver(heir);
     plan_.act(caller_.order(fmt::format("calling an election for {}", heir.name()), heir.name(),
                             {{"CLUSTER", "FAILOVER", "FORCE"}}, 2s));
@@ -110,7 +111,8 @@ class Orphan {
     plan_.waitFor(fmt::format("shard {} starts again, empty", shard_.index));
     const auto blank = std::ranges::find_if(shard_.members, [&](const ClusterNode* node) {
       const auto inTouch = [&](const Owner& owner) { return !owner.leads() || node->reaches(*owner.member); };
-      return isActive(plan_, *node) && node->isPrimary() && (node != &primary_ || !isGivenUp(world_, primary_)) &&
+      return isActive(plan_, *node) && node->isPrimary() &&
+             (node != &primary_ || !world_.cluster.hasGivenUp(primary_.name())) &&
              std::ranges::all_of(topology_.owners(), inTouch);
     });
     const auto witness = std::ranges::find_if(topology_.nodes, [&](const ClusterNode& node) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engines/valkey/pod.hpp"
-#include "reconcile/manifests.hpp"
 #include "reconcile/names.hpp"
 
 namespace sw::valkey {
@@ -99,9 +98,7 @@ void SentinelFindings::tend(reconcile::Plan& plan) const {
     if (isActive(plan, server)) active.push_back(&server);
   }
   keepServers(plan, caller_, settings_, active);
-  plan.keep(kube::services, sentinelsService(cluster),
-            {{"spec", reconcile::serviceSpec(reconcile::selectorOf(cluster, sentinelPool),
-                                             plan.world.pool(sentinelPool).ports)}});
+  plan.keepService(sentinelsService(cluster), sentinelPool, "", plan.world.pool(sentinelPool).ports);
   if (ensemble_.primary == nullptr) restorePrimary(plan, caller_, ensemble_);
   if (ensemble_.primary != nullptr) joinReplicas(plan, caller_, ensemble_);
   briefSentinels(plan, caller_, ensemble_);

@@ -12,8 +12,8 @@ constexpr Duration electionLimit = 30s;
 
 // It does not answer, and may have data.
 bool isMissed(const reconcile::World& world, const Server& server) {
-  return server.member.admitted && (!server.answers() || server.isLoading()) && !isGivenUp(world, server) &&
-         !reconcile::hasLostVolume(world, server.member);
+  return server.member.admitted && (!server.answers() || server.isLoading()) &&
+         !world.cluster.hasGivenUp(server.name()) && !reconcile::hasLostVolume(world, server.member);
 }
 
 bool hasKeys(const Server& server) { return server.answers() && server.facts.keys() > 0; }
@@ -31,16 +31,17 @@ void choose(reconcile::Plan& plan, const Caller& caller, const Ensemble& ensembl
   if (std::ranges::any_of(ensemble.servers, missed) || std::ranges::any_of(ensemble.sentinels, missed)) return;
   std::vector<const Server*> candidates;
   for (const Server& server : ensemble.servers) {
-    if (server.answers() && !isGivenUp(world, server)) candidates.push_back(&server);
+    if (server.answers() && !world.cluster.hasGivenUp(server.name())) candidates.push_back(&server);
   }
   const auto holders = std::ranges::count_if(candidates, [](const Server* server) { return hasKeys(*server); });
   const auto lost = std::ranges::find_if(ensemble.servers, [&](const Server& server) {
-    return reconcile::hasLostVolume(world, server.member) && !server.answers() && !isGivenUp(world, server);
+    return reconcile::hasLostVolume(world, server.member) && !server.answers() &&
+           !world.cluster.hasGivenUp(server.name());
   });
   if (holders == 0 && lost != ensemble.servers.end()) {
     return plan.stallOnLostData(lost->name() + " has lost its volume, and no other server has data", lost->name());
   }
-  const auto givenUp = [&](const Server& server) { return isGivenUp(world, server); };
+  const auto givenUp = [&](const Server& server) { return world.cluster.hasGivenUp(server.name()); };
   if (holders > 1 && std::ranges::none_of(ensemble.servers, givenUp)) {
     return plan.stallOn("PrimaryUnknown",
                         "several servers have data, and no sentinel remembers which was the primary. Send REPLICAOF NO "
@@ -95,7 +96,7 @@ void restorePrimary(reconcile::Plan& plan, const Caller& caller, const Ensemble&
   if (promoting || (hasHeir && (!whole || electing) && !electionFailed)) {
     return plan.waitFor("the sentinels are to elect a successor to " + named.name());
   }
-  if (isGivenUp(world, named)) return dropNamed(plan, caller, ensemble);
+  if (world.cluster.hasGivenUp(named.name())) return dropNamed(plan, caller, ensemble);
   if (whole || (back && !hasHeir && !othersMissed && (hasKeys(named) || !anyOther(hasKeys)))) {
     return crown(plan, caller, named);
   }
