@@ -4,6 +4,7 @@
 
 #include "base/crypto.hpp"
 #include "kube/listing.hpp"
+#include "reconcile/backstops.hpp"
 #include "reconcile/manifests.hpp"
 #include "reconcile/names.hpp"
 #include "reconcile/placement.hpp"
@@ -55,6 +56,7 @@ Task<Result<std::unique_ptr<World>>> Observer::observe() {
   Result<> done = co_await confirmRoster(*world);
   if (done) done = co_await findStrandedClaims(*world);
   if (done) done = co_await ask(*world);
+  if (done) done = co_await confirmBudgets(*world);
   if (done) done = co_await readStorageClasses(*world);
   if (!done) co_return std::unexpected(done.error());
 
@@ -125,6 +127,18 @@ Task<Result<>> Observer::confirmRoster(World& world) {
   if (!claims) co_return std::unexpected(claims.error());
   world.pods = *std::move(pods);
   world.claims = *std::move(claims);
+  co_return {};
+}
+
+// One that the cache has missed may cover the same pods as one that is about to be made.
+Task<Result<>> Observer::confirmBudgets(World& world) {
+  const auto exists = [&](const auto& wanted) { return world.child(kube::disruptionBudgets, wanted.first) != nullptr; };
+  if (std::ranges::all_of(backstopsOf(world, world.cluster.status), exists)) co_return {};
+  const auto budgets = co_await listOwn<Child>(context_.api, kube::disruptionBudgets, world.cluster);
+  if (!budgets) co_return std::unexpected(budgets.error());
+  std::erase_if(world.children, [](const auto& entry) { return entry.first.resource == kube::disruptionBudgets; });
+  for (const auto& [name, budget] : *budgets) world.children[{kube::disruptionBudgets, budget.ns, name}] = budget;
+  world.budgetsConfirmed = true;
   co_return {};
 }
 

@@ -28,6 +28,7 @@ class Observer {
   Task<Result<std::optional<Json>>> readSeldom(kube::Ref ref);
   Task<Result<>> ask(World& world);
   Task<Result<>> confirmRoster(World& world);
+  Task<Result<>> confirmBudgets(World& world);
   Task<> confirmPod(World& world, std::string member);
   Task<Result<>> readStorageClasses(World& world);
   Task<Result<>> findStrandedClaims(World& world);

@@ -31,6 +31,7 @@ struct World {
 
   // Only the reconciler finds these out.
   std::set<std::string> confirmedPods;      // An uncached read after the survey showed the same pod.
+  bool budgetsConfirmed = false;            // The disruption budgets among the children come from an uncached read.
   std::map<std::string, Error> podRefusal;  // By pool: why the API server would not take its new pod.
   std::set<std::string> expandableClasses;
   std::set<std::string> strandedClaims;  // Their volumes are on nodes that have been deleted.

@@ -77,13 +77,15 @@ def hold_against_a_drain(managed, nodes):
     return said["answer"]
 
 
-@pytest.mark.parametrize("kinds", [[CLUSTER], pytest.param(EVERY_KIND, marks=pytest.mark.long)], ids=len)
-def test_in_random_layouts_it_agrees_with_what_drains_then_do(turn, kinds):
+@pytest.mark.parametrize(
+    "seeds", [range(4, 6), pytest.param(range(2 * len(EVERY_KIND)), marks=pytest.mark.long)], ids=len
+)
+def test_in_random_layouts_it_agrees_with_what_drains_then_do(turn, seeds):
     answers = set()
-    for seed in range(2 * len(kinds)):
+    for seed in seeds:
         dice = random.Random(seed)
         with Namespace("test") as namespace:
-            managed = random_layout(dice, namespace, kinds[seed // 2])
+            managed = random_layout(dice, namespace, EVERY_KIND[seed // 2])
             nodes = set(dice.sample(sorted(NODES.names()), 1 + seed % 2))
             answers.add(answer := hold_against_a_drain(managed, nodes))
             print(f"seed {seed}: {managed.kind} on {sorted(nodes)}: {answer}")

@@ -149,8 +149,13 @@ def test_a_replica_with_unsent_inserts_is_not_removed(clickhouse):
 
     clickhouse.edit(replicas=1).wait_saying(f"{going.name} still has unsent Distributed inserts")
     throughout("it stays", lambda: not clickhouse.namespace.is_gone(going))
-    refusal = clickhouse.namespace.evict(clickhouse.shard(0)[0], dryRun=["All"])
-    assert f"{going.name} is closed to clients" in refusal.message
+
+    def refusal():
+        eviction = clickhouse.namespace.evict(clickhouse.shard(0)[0], dryRun=["All"])
+        assert not eviction.granted
+        return eviction.message
+
+    until("it is back from ending its sessions", lambda: f"{going.name} is closed to clients" in refusal())
 
     until("the other shard has one replica", lambda: len(clickhouse.shard(1)) == 1)
     (target,) = clickhouse.shard(1)

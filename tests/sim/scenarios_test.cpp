@@ -118,6 +118,23 @@ TEST(Scenario, B2AStaleCacheDoesNotDeleteANewerPodOfTheSameName) {
   EXPECT_TRUE(scene.converges());
 }
 
+TEST(Scenario, B2AStaleCacheDoesNotPutAPodUnderTwoBudgets) {
+  Scene scene({.size = 1, .copies = 2, .mode = Spec::Mode::Disabled});
+  ASSERT_TRUE(scene.converges());
+  auto& [current, stale] = scene.replicas;
+  stale.process->connection().freeze(kube::disruptionBudgets);
+  scene.change([](Spec& spec) { spec.mode = Spec::Mode::Cluster; });
+  scene.runFor(5s);
+
+  scene.lead(current, false);
+  scene.change([](Spec& spec) { spec.mode = Spec::Mode::Shard; });
+  scene.runFor(1s);
+  scene.lead(stale, true);
+  scene.runFor(5s);
+  stale.process->connection().thaw();
+  EXPECT_TRUE(scene.converges());
+}
+
 TEST_P(EitherShape, B3TwoOperatorsThatBothLeadShareOneBudget) {
   int contested = 0;
   for (std::uint64_t seed = 1; seed <= 20; ++seed) {

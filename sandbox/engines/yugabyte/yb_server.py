@@ -89,7 +89,7 @@ class Server:
         self.lock = threading.RLock()
         self.stopping = False
         self.said_goodbye: set[str] = set()
-        signal.signal(signal.SIGTERM, self.stop)
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
         for folder in (self.folder, self.hooks):
             folder.mkdir(parents=True, exist_ok=True)
         self.uuid: str = self.load("instance") or new_id()
@@ -204,7 +204,7 @@ class Server:
             return 200, {"flags": [{"name": n, "value": v, "type": "Custom"} for n, v in self.flags.items()]}
         return 404, "No such page"
 
-    def stop(self, *_: object) -> None:
+    def stop(self) -> None:
         self.stopping = True
         spawn(lambda: self.judge(self.groups())).join(3)
         os._exit(0)
@@ -237,5 +237,5 @@ class Server:
                 os._exit(1)
 
         spawn(work)
-        while True:
-            signal.pause()
+        signal.sigwait({signal.SIGTERM})  # a handler would not run if another thread got the signal
+        self.stop()

@@ -251,7 +251,17 @@ class Transfer {
                partition_, table_.sql(), source_.member),
            Error::Kind::Rejected});
     }
-    co_await run(source_, alter(table_, "DROP"), {{"replication_alter_partitions_sync", "2"}});
+    const Host leader = co_await leadingSource();
+    co_await run(leader, alter(table_, "DROP"), {{"replication_alter_partitions_sync", "2"}});
+  }
+
+  // Another replica would pass a drop on to it, which version 18.16 does without our password.
+  Task<Host> leadingSource() const {
+    for (const Host& source : move_.sources) {
+      if (co_await count(source, "SELECT is_leader AS n FROM system.replicas WHERE " + table_.filter()) > 0)
+        co_return source;
+    }
+    co_return source_;
   }
 
   const Move& move_;

@@ -90,8 +90,9 @@ void ClusterFindings::close(Plan& plan, const Server& server) const {
   const auto isWell = [&](const Server* peer) { return isNew(*peer) || isLost(*peer) || isAtHand(plan, *peer); };
   if (first != peers.end() && *first == &server && !server.fence.writing && isToBeReadOnly(server) &&
       std::ranges::all_of(peers, isWell)) {
+    // One name for the shard, since a server that is shutting down looks well for a moment.
     plan.order(
-        "ending the sessions on " + server.name(),
+        fmt::format("ending the old sessions in shard {}", server.member.shard.value_or(0)),
         [&server] { return server.host.execute("SYSTEM SHUTDOWN", Host::quickly); }, 5s);
   }
 }

@@ -3,6 +3,7 @@
 #include "reconcile/steps.hpp"
 
 namespace sw::reconcile {
+
 void keepBudgets(Plan& plan) {
   const std::map<std::string, Backstop> wanted = backstopsOf(plan.world, plan.status);
   bool obsolete = false;
@@ -14,6 +15,7 @@ void keepBudgets(Plan& plan) {
   // A pod under two budgets cannot be evicted at all, so the old ones go before the new ones come.
   if (obsolete) return plan.waitFor("replacing the disruption budgets");
   for (const auto& [name, backstop] : wanted) {
+    if (!plan.world.budgetsConfirmed && plan.world.child(kube::disruptionBudgets, name) == nullptr) continue;
     plan.keep(kube::disruptionBudgets, name,
               {{"spec",
                 {{"selector", {{"matchLabels", toObject(backstop.selector)}}},
