@@ -112,10 +112,10 @@ def add_clusters(namespace: Namespace, members: Members, numbers: range) -> None
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(add, map(name_of_cluster, numbers)))
-    clusters = namespace.watch("qdrantclusters").objects
+    clusters = namespace.watch("qdrantclusters")
     until(
         "all are Ready",
-        lambda: all(condition(c, "Ready").get("status") == "True" for c in list(clusters.values())),
+        lambda: all(condition(c, "Ready").get("status") == "True" for c in clusters.objects.values()),
         600,
     )
 

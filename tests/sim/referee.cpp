@@ -51,11 +51,12 @@ void Referee::noteAmnesia() {
   amnesiaAt_ = stage_.now();
   database_.disturbAll();
   // Of these no trace is left that an index could be mistaken for.
-  std::erase_if(usedNames_, [&](const std::string& name) {
-    const auto stays = [](const Json& object) { return !object.is_null() && !isDeleting(object); };
-    return !database_.members.contains(name) && !stays(api_.find(kube::pods, name)) &&
-           !stays(api_.find(kube::claims, name));
-  });
+  const auto stays = [&](const std::string& name) {
+    const auto lives = [](const Json& object) { return !object.is_null() && !isDeleting(object); };
+    return lives(api_.find(kube::pods, name)) || lives(api_.find(kube::claims, name));
+  };
+  const bool catalogStays = std::ranges::any_of(usedNames_, stays);
+  std::erase_if(usedNames_, [&](const std::string& name) { return !stays(name) && !(catalogStays && database_.members.contains(name)); });
 }
 
 void Referee::judgeFounding() {
