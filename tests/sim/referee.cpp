@@ -56,7 +56,9 @@ void Referee::noteAmnesia() {
     return lives(api_.find(kube::pods, name)) || lives(api_.find(kube::claims, name));
   };
   const bool catalogStays = std::ranges::any_of(usedNames_, stays);
-  std::erase_if(usedNames_, [&](const std::string& name) { return !stays(name) && !(catalogStays && database_.members.contains(name)); });
+  std::erase_if(usedNames_, [&](const std::string& name) {
+    return !stays(name) && !(catalogStays && database_.members.contains(name));
+  });
 }
 
 void Referee::judgeFounding() {
