@@ -156,7 +156,7 @@ Referee::Finding Referee::harmToShard(int id, const std::string& member, const A
     return Violation{invariant::handOver, fmt::format("it leads shard {}", id)};
   }
   if (spec.mode == Spec::Mode::Cluster) return {};
-  if (others >= wanted - allowance(spec) || !wasSeenAvailable(member, act)) return {};
+  if (others >= wanted - allowance(spec) || !database_.isUp(member) || !wasSeenAvailable(member, act)) return {};
   return Violation{invariant::budget, fmt::format("shard {} is left with {} of {} copies", id, others, wanted)};
 }
 
