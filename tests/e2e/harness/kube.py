@@ -164,7 +164,7 @@ class Watch:
 
     def _follow(self) -> None:
         while True:
-            with suppress(urllib3.exceptions.HTTPError):
+            with suppress(urllib3.exceptions.HTTPError, ValueError):  # a closed stream may end in mid-line
                 for line in self._stream:
                     event = json.loads(line)
                     if event.get("type", "ERROR") != "ERROR":
