@@ -128,7 +128,7 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory(prefix="mutants-") as folder:
         tree = Path(folder)
-        for name in ("src", "tests"):
+        for name in ("src", "tests", "bench"):
             shutil.copytree(ROOT / name, tree / name)
         for name in ("CMakeLists.txt", "CMakePresets.json"):
             shutil.copy(ROOT / name, tree)
