@@ -78,12 +78,21 @@ void compareWithFreshCluster(Simulation& sim) {
   sim.stage.report({invariant::sameEnd, fmt::format("a new cluster differs in: {}", fmt::join(difference, "; "))});
 }
 
+// A fault can take a shard's last copy just as a move gives up the one before.
+bool asksAboutLostShard(Simulation& sim) {
+  const auto isLost = [&](const auto& shard) { return !sim.database.keptWithout(shard.first, ""); };
+  const auto asks = [](const Json& condition) { return at(condition, "reason") == "DataUnavailable"; };
+  return std::ranges::any_of(sim.database.shards, isLost) &&
+         std::ranges::any_of(items(sim.resource(), "status", "conditions"), asks);
+}
+
 }  // namespace
 
 void expectConvergence(Simulation& sim) {
   if (!comeToRest(sim)) {
     // With every disk that knew the cluster gone, waiting for a person is the right end.
     if (!sim.database.members.empty() && !sim.database.hasCatalog()) return;
+    if (asksAboutLostShard(sim)) return;
     return sim.stage.report({sim.isSettled() ? invariant::rests : invariant::converges,
                              "it is still not at rest: " + shortfall(sim).value_or("the status does not settle")});
   }

@@ -33,7 +33,12 @@ void Referee::follow(const Change& change) {
       std::ranges::any_of(items(change.after, "metadata", "ownerReferences"), [&](const Json& owner) {
         return at(owner, "uid") != at(api_.find(modelClusters, clusterName), "metadata", "uid");
       });
-  if ((pod || change.resource == kube::claims) && change.before.is_null() && !stillborn) usedNames_.insert(change.name);
+  // Nor can anything know of an act that lands after its record has been wiped.
+  const bool unrecorded = change.act != nullptr && change.act->informedAt <= amnesiaAt_;
+  if (pod || change.resource == kube::claims) {
+    if (change.before.is_null() && !stillborn && !unrecorded) usedNames_.insert(change.name);
+    if (change.beginsDeletion() && unrecorded) forgetNamesWithoutTrace();
+  }
   if (change.act != nullptr && change.beginsDeletion()) {
     if (pod) judgeStop(change.name, *change.act);
     if (change.resource == kube::claims) judgeDataRemoval(change.name, *change.act);
@@ -50,7 +55,11 @@ void Referee::follow(const Change& change) {
 void Referee::noteAmnesia() {
   amnesiaAt_ = stage_.now();
   database_.disturbAll();
-  // Of these no trace is left that an index could be mistaken for.
+  forgetNamesWithoutTrace();
+}
+
+// Nothing is left that a new member of such a name could be mistaken for.
+void Referee::forgetNamesWithoutTrace() {
   const auto stays = [&](const std::string& name) {
     const auto lives = [](const Json& object) { return !object.is_null() && !isDeleting(object); };
     return lives(api_.find(kube::pods, name)) || lives(api_.find(kube::claims, name));
@@ -150,7 +159,9 @@ Referee::Finding Referee::harmToShard(int id, const std::string& member, const A
     return other != member && database_.isUp(other) && database_.serves(id, other);
   };
   const auto others = std::ranges::count_if(shard.holders, standsIn);
-  if (wanted == 1 && spec.allowDowntime && database_.server(member)->durable) return {};
+  const Server* leader = database_.server(shard.leader);
+  const bool dataStays = database_.server(member)->durable || (leader != nullptr && leader->durable);
+  if (wanted == 1 && spec.allowDowntime && dataStays) return {};
   if (others == 0) return Violation{invariant::shards, fmt::format("shard {} has no other copy in sync", id)};
   if (shard.leader == member || shard.heir == member) {
     return Violation{invariant::handOver, fmt::format("it leads shard {}", id)};

@@ -47,6 +47,7 @@ class Referee {
   Finding harmToShard(int id, const std::string& member, const Act& act, const Spec& spec) const;
   Finding harmToPool(const std::string& member, const Act& act, const Spec& spec) const;
   Finding harmToQuorum(const std::string& member) const;
+  void forgetNamesWithoutTrace();
   void checkIndexes(const Change& change);
   void checkBudgetsOf(const std::string& name, const Json& pod);
 
