@@ -91,22 +91,27 @@ class PeerSolr(Solr):
     def create_beside_zookeeper(self, replicas: int, ephemeral: bool) -> Self:
         settings = "dataDir=/tmp/data\\nclientPort=2181\\nadmin.enableServer=false\\n"
         start = f"printf '{settings}' >/tmp/zoo.cfg && exec zkServer.sh start-foreground /tmp/zoo.cfg"
+        variables = {"JMXDISABLE": "true", "ZOO_LOG_DIR": "/tmp", "ZOOPIDFILE": "/tmp/zookeeper.pid"}
         container = {
             "name": "zookeeper",
             "image": "docker.io/library/zookeeper:3.9.4",
             "command": ["sh", "-c", start],
+            "env": [{"name": name, "value": value} for name, value in variables.items()],
         }
         self.namespace["pods"].create(
             {"metadata": {"name": "zookeeper"}, "spec": {"containers": [container]}}
         )
         address = until("ZooKeeper runs", lambda: (pod := self.namespace.pod("zookeeper")) and pod.ip)
         image = {"repository": "docker.io/library/solr", "tag": OLDER_VERSION, "pullPolicy": "IfNotPresent"}
+        claim = {"spec": {"resources": {"requests": {"storage": "10Gi"}}}}
         spec = {
             "replicas": replicas,
             "solrImage": image,
             "busyBoxImage": image,
             "solrJavaMem": "-Xms512m -Xmx512m",
-            "dataStorage": {"ephemeral": {}} if ephemeral else {"persistent": {"reclaimPolicy": "Delete"}},
+            "dataStorage": {"ephemeral": {}}
+            if ephemeral
+            else {"persistent": {"reclaimPolicy": "Delete", "pvcTemplate": claim}},
             "updateStrategy": {"managed": {"maxPodsUnavailable": replicas // 2}},  # its default takes one
             "zookeeperRef": {"connectionInfo": {"internalConnectionString": f"{address}:2181"}},
         }
