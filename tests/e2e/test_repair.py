@@ -142,6 +142,7 @@ def test_losing_the_last_copy_stalls_and_nothing_starts_empty_until_the_loss_is_
 
     lose_volume(cluster, victim)
 
+    until("the old pod is gone", lambda: victim.uid not in {pod.uid for pod in cluster.shard(1)})
     until("a blank successor runs", lambda: [pod.ready for pod in cluster.shard(1)] == [True])
     assert victim.name in cluster.wait_stalled("DataUnavailable")
     throughout(
