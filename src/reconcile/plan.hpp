@@ -16,7 +16,7 @@ using EngineCall = std::function<Task<Result<>>()>;
 
 // One step. It is safe to repeat, and runs only after the plan's status has been stored.
 struct Action {
-  std::string name;  // As in "creating pod cache-valkey-n0". The same step has the same name in every plan.
+  std::string name;  // As in "creating Pod db-data-n0". The same step has the same name in every plan.
   std::variant<kube::Request, EngineCall> work;
   std::string stallReason = "Rejected";  // Should it be rejected for good.
   Duration cooldown{};                   // Its effect may take this long to show.

@@ -54,6 +54,4 @@ void keepUsers(reconcile::Plan& plan, const Caller& caller, const Server& server
 void keepServers(reconcile::Plan& plan, const Caller& caller, const LiveSettings& settings,
                  const std::vector<const Server*>& servers);
 
-// A person has accepted the loss of its data.
-
 }  // namespace sw::valkey
