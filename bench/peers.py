@@ -108,6 +108,9 @@ class PeerSolr(Solr):
             "replicas": replicas,
             "solrImage": image,
             "busyBoxImage": image,
+            "customSolrKubeOptions": {
+                "podOptions": {"podSecurityContext": {"runAsUser": 8983, "fsGroup": 8983}}
+            },
             "solrJavaMem": "-Xms512m -Xmx512m",
             "dataStorage": {"ephemeral": {}}
             if ephemeral

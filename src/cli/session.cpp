@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.hpp"
 #include "kube/client.hpp"
@@ -40,32 +41,40 @@ Task<Result<std::vector<Found>>> Session::clusters() {
   });
   if (kinds.empty()) co_return fail(fmt::format("Shardwarden has no kind named \"{}\"", kind));
 
-  std::vector<Task<Result<json::array>>> listing;
-  listing.reserve(kinds.size());
-  for (const reconcile::Engine* engine : kinds) listing.push_back(list(engine->resource, ns()));
-  const std::vector<Result<json::array>> lists = co_await all(std::move(listing));
-  std::vector<Found> found;
+  Result<std::vector<Found>> found = co_await find(kinds, name);
+  if (name.empty() || (found && !found->empty())) co_return found;
+  found = co_await find(kinds, "");
+  if (!found) co_return found;
   std::vector<std::string> others;
-  for (std::size_t i = 0; i < kinds.size(); ++i) {
-    // A person may have rights to some kinds only.
-    if (!lists[i] && !failedWith(lists[i], Error::Kind::Rejected) && !failedWith(lists[i], Error::Kind::NotFound))
-      co_return std::unexpected(lists[i].error());
-    for (const Json& object : lists[i].value_or(json::array())) {
-      others.push_back(text(object, "metadata", "name"));
-      if (name.empty() || others.back() == name) found.push_back({kinds[i], api::Cluster::parse(object)});
-    }
-  }
-  if (!found.empty()) co_return found;
-  const auto forbidden =
-      std::ranges::find_if(lists, [](const auto& one) { return failedWith(one, Error::Kind::Rejected); });
-  if (forbidden != lists.end() && others.empty()) co_return std::unexpected(forbidden->error());
-  if (std::ranges::none_of(lists, [](const auto& one) { return one.has_value(); }))
-    co_return fail("Shardwarden's CustomResourceDefinitions are not installed on this Kubernetes cluster");
-  if (name.empty()) co_return found;
-  others.resize(std::min<std::size_t>(others.size(), 10));
+  for (const Found& other : *found | std::views::take(10)) others.push_back(other.cluster.name);
   co_return fail(fmt::format("there is no cluster named \"{}\" in {}{}{}", name,
                              ns().empty() ? "any namespace" : "namespace " + ns(), others.empty() ? "" : "; it has ",
                              fmt::join(others, ", ")));
+}
+
+Task<Result<std::vector<Found>>> Session::find(std::vector<const reconcile::Engine*> kinds, std::string name) {
+  std::vector<Task<Result<json::array>>> listing;
+  listing.reserve(kinds.size());
+  for (const reconcile::Engine* engine : kinds)
+    listing.push_back(kube::listAll(*api_, {engine->resource, ns(), name}, ""));
+  const std::vector<Result<json::array>> lists = co_await all(std::move(listing));
+  std::vector<Found> found;
+  std::optional<Error> forbidden;  // A person may have rights to some kinds only.
+  bool installed = false;
+  for (std::size_t i = 0; i < kinds.size(); ++i) {
+    if (failedWith(lists[i], Error::Kind::NotFound)) continue;
+    installed = true;
+    if (failedWith(lists[i], Error::Kind::Rejected)) {
+      forbidden = forbidden.value_or(lists[i].error());
+      continue;
+    }
+    if (!lists[i]) co_return std::unexpected(lists[i].error());
+    for (const Json& object : *lists[i]) found.push_back({kinds[i], api::Cluster::parse(object)});
+  }
+  if (found.empty() && forbidden) co_return std::unexpected(*forbidden);
+  if (!installed)
+    co_return fail("Shardwarden's CustomResourceDefinitions are not installed on this Kubernetes cluster");
+  co_return found;
 }
 
 Task<Result<Found>> Session::cluster() {

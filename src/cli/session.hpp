@@ -49,6 +49,8 @@ class Session {
   std::vector<const reconcile::Engine*> engines() const { return engines_.all(); }
 
  private:
+  Task<Result<std::vector<Found>>> find(std::vector<const reconcile::Engine*> kinds, std::string name);  // "" is any.
+
   const Options& options_;
   net::Loop loop_;
   Engines engines_;

@@ -46,7 +46,7 @@ struct Ref {
 
 enum class Verb {
   Get,
-  List,
+  List,        // If `ref` has a name, only the objects of that name.
   Create,      // `ref` names the object, as the body does.
   Apply,       // Server-side apply as field manager "shardwarden", with force.
   Merge,       // JSON merge patch.

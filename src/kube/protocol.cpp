@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "base/url.hpp"
 
 namespace sw::kube {
@@ -67,6 +68,8 @@ net::HttpCall toCall(const Request& request) {
   if (request.verb != Verb::List && request.verb != Verb::Create) target += '/' + urlEncoded(request.ref.name);
   if (request.verb == Verb::UpdateStatus) target += "/status";
   if (!route.query.empty()) target += fmt::format("?{}", route.query);
+  if (request.verb == Verb::List && !request.ref.name.empty())
+    addParameter(target, "fieldSelector", "metadata.name=" + escaped(request.ref.name, R"(\,=)", '\\'));
   addParameter(target, "labelSelector", request.labelSelector);
   addParameter(target, "continue", request.continueToken);
   addParameter(target, "dryRun", request.dryRun ? "All" : "");

@@ -18,6 +18,10 @@ struct HttpCaller {
   const World& world;
 };
 
+// The body of a reply with status 200. `complaintAt` is a JSON pointer to where the engine says what went wrong, which
+// it may do under any status. An Error completes "<member> ...".
+Result<Json> jsonOf(const Result<net::HttpMessage>& reply, std::string_view complaintAt);
+
 net::HttpCall withLogin(net::HttpCall call, const std::string& username, const std::string& password);
 
 }  // namespace sw::reconcile

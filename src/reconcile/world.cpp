@@ -79,6 +79,19 @@ const Pool& World::pool(const std::string& name) const {
   return pools.at(static_cast<std::size_t>(std::ranges::find(pools, name, &Pool::name) - pools.begin()));
 }
 
+int World::sizeOf(const std::string& pool) const {
+  const auto counts = [&](const api::Member& member) { return member.pool == pool && !member.leaving; };
+  return static_cast<int>(std::ranges::count_if(cluster.status.members, counts));
+}
+
+std::vector<std::string> World::admittedTo(const std::string& pool) const {
+  std::vector<std::string> names;
+  for (const api::Member& member : cluster.status.members) {
+    if (member.pool == pool && member.admitted && !member.leaving) names.push_back(member.name);
+  }
+  return names;
+}
+
 bool World::wantsShardOf(const api::Member& member) const {
   return member.shard.value_or(0) < pool(member.pool).shards.value_or(1);
 }

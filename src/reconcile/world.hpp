@@ -45,6 +45,10 @@ struct World {
   const Node* nodeOf(const std::string& member) const;
   const Pool& pool(const std::string& name) const;
 
+  // These leave out the members that are leaving.
+  int sizeOf(const std::string& pool) const;
+  std::vector<std::string> admittedTo(const std::string& pool) const;
+
   // Where the member's server is. An Error completes "<member> ...".
   Result<const Pod*> runningPod(const std::string& member) const;
 

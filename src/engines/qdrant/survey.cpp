@@ -10,10 +10,8 @@ using safety::Sync;
 
 Task<> ClusterFindings::survey() {
   std::vector<Task<>> asking;
-  for (const api::Member& member : world_.cluster.status.members) {
-    asking.push_back(askPeer(member.name));
-    size += member.leaving ? 0 : 1;
-  }
+  for (const api::Member& member : world_.cluster.status.members) asking.push_back(askPeer(member.name));
+  size = world_.sizeOf(poolName);
   co_await all(std::move(asking));
   const auto standing = [](const View& view) { return std::pair(view.applied, view.leader.has_value()); };
   for (const auto& [member, peer] : peers_) {

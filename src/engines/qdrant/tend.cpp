@@ -14,11 +14,7 @@ void ClusterFindings::tend(reconcile::Plan& plan) const {
   const std::optional<reconcile::Login>& login = world_.materials.login;
   reconcile::keepSecretFiles(
       plan, login ? StringMap{{"api-key", login->passwords.empty() ? "" : login->passwords.front()}} : StringMap());
-  std::vector<std::string> voters;
-  for (const api::Member& member : cluster.status.members) {
-    if (member.admitted && !member.leaving) voters.push_back(member.name);
-  }
-  if (!hasLeader()) return plan.stallIfQuorumIsLost("peers", voters);
+  if (!hasLeader()) return plan.stallIfQuorumIsLost("peers", world_.admittedTo(poolName));
 
   // One at a time, as Raft demands.
   for (const auto& [id, host] : latest_->hosts) {

@@ -75,13 +75,7 @@ Task<Result<Json>> ClusterFindings::call(std::string member, std::string method,
   const Duration timeout = method == "GET" ? askTimeout : commandTimeout;
   net::HttpCall request{std::move(method), std::move(path), world_.materials.internalPassword, "application/json",
                         body.is_null() ? "" : serialize(body)};
-  const auto reply = co_await caller_.send(std::move(member), std::move(request), timeout);
-  if (!reply) co_return std::unexpected(reply.error());
-  Result<Json> answer = parseJson(reply->body);
-  if (reply->status == 200 && answer) co_return answer;
-  co_return fail(
-      fmt::format("answers {} {}", reply->status, answer ? text(*answer, "status", "error").substr(0, 300) : ""),
-      reply->status == 404 ? Error::Kind::NotFound : Error::Kind::Other);
+  co_return reconcile::jsonOf(co_await caller_.send(std::move(member), std::move(request), timeout), "/status/error");
 }
 
 }  // namespace sw::qdrant

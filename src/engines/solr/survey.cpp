@@ -24,8 +24,8 @@ Task<> CloudFindings::survey(net::ZooKeeperClient& client) {
   std::vector<Task<>> asking;
   for (const api::Member& member : world_.cluster.status.members) {
     if (member.pool == poolName) asking.push_back(askNode(member.name));
-    size += member.pool == poolName && !member.leaving ? 1 : 0;
   }
+  size = world_.sizeOf(poolName);
   co_await all(std::move(asking));
   const Result<zookeeper::Session> session = co_await openSession(client);
   if (session) session_ = *session;

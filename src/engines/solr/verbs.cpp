@@ -22,12 +22,7 @@ Task<Result<Json>> CloudFindings::call(std::string member, std::string path, Str
                               "", "application/json", body};
   const auto reply = co_await caller_.send(
       member, reconcile::withLogin(request, operatorUser, world_.materials.internalPassword), timeout);
-  if (!reply) co_return std::unexpected(reply.error());
-  Result<Json> answer = parseJson(reply->body);
-  if (reply->status == 200 && answer) co_return answer;
-  const std::string message = answer ? text(*answer, "error", "msg").substr(0, 300) : "";
-  co_return fail(
-      fmt::format("answers {} {}", reply->status, message.empty() ? net::reasonPhrase(reply->status) : message));
+  co_return reconcile::jsonOf(reply, "/error/msg");
 }
 
 Task<Result<>> CloudFindings::command(StringMap parameters) const {

@@ -29,10 +29,8 @@ std::vector<std::string> votersOf(const Tablet& tablet) {
 
 Task<> UniverseFindings::survey() {
   std::vector<Task<>> asking;
-  for (const api::Member& member : world_.cluster.status.members) {
-    asking.push_back(askServer(member));
-    size += member.pool == tserverPool && !member.leaving ? 1 : 0;
-  }
+  for (const api::Member& member : world_.cluster.status.members) asking.push_back(askServer(member));
+  size = world_.sizeOf(tserverPool);
   co_await all(std::move(asking));
   const auto leader =
       std::ranges::find_if(servers_, [](const auto& entry) { return entry.second && entry.second->leadsMasters; });
@@ -66,9 +64,7 @@ Task<> UniverseFindings::survey() {
 Task<Result<Json>> UniverseFindings::get(std::string member, std::string path) const {
   const bool master = world_.cluster.status.member(member)->pool == masterPool;
   const auto reply = co_await caller_.send(member, {"GET", path}, askTimeout, master ? masterPool : tserverHttp);
-  if (!reply) co_return std::unexpected(reply.error());
-  if (reply->status != 200) co_return fail(fmt::format("answers {} to {}", reply->status, path));
-  co_return parseReply(reply->body);
+  co_return reconcile::jsonOf(reply, "/error");
 }
 
 // The masters take a stopped server for alive for a minute, so each is asked itself.

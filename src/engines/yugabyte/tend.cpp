@@ -220,13 +220,11 @@ void UniverseFindings::finalize(Plan& plan, Commands& commands, StringMap& files
 }
 
 void UniverseFindings::noteLosses(Plan& plan) const {
-  std::vector<std::string> masters;
+  if (!universe_) return plan.stallIfQuorumIsLost("masters", world_.admittedTo(masterPool));
   std::set<std::string> lost;
   for (const api::Member& member : world_.cluster.status.members) {
-    if (member.pool == masterPool && member.admitted && !member.leaving) masters.push_back(member.name);
     if (hasLostVolume(world_, member)) lost.insert(member.name);
   }
-  if (!universe_) return plan.stallIfQuorumIsLost("masters", masters);
   for (const safety::Quorum& quorum : quorums) {
     if (std::ranges::any_of(quorum.voters, [&](const std::string& voter) { return lost.contains(voter); }))
       plan.stallIfQuorumIsLost("replicas of a tablet", quorum.voters);

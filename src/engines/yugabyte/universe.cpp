@@ -67,14 +67,6 @@ bool namesItsServers(const Tablet& tablet) {
 
 std::string serverAt(std::string_view address) { return std::string(address.substr(0, address.find_first_of(".:"))); }
 
-Result<Json> parseReply(std::string_view body) {
-  Result<Json> reply = parseJson(body);
-  if (!reply) return fail("answers with something other than JSON");
-  if (!at(*reply, "error").is_null())
-    return fail("answers with an error: " + serialize(at(*reply, "error")).substr(0, 200));
-  return reply;
-}
-
 std::map<std::string, std::int64_t> parseLags(const Json& metrics) {
   std::map<std::string, std::int64_t> lags;
   for (const Json& entity : items(metrics)) {

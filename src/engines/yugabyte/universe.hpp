@@ -60,9 +60,6 @@ struct Universe {
   static std::optional<Universe> parse(const Replies& replies);
 };
 
-// A reply's body. The servers send HTML and errors with status 200 too. An Error completes "<member> ...".
-Result<Json> parseReply(std::string_view body);
-
 // From /metrics: by tablet, the milliseconds since this server's replica last took a message from its leader.
 std::map<std::string, std::int64_t> parseLags(const Json& metrics);
 

@@ -25,6 +25,8 @@ TEST(Protocol, EachVerbHasItsMethodAndPath) {
   EXPECT_EQ(line({.ref = {nodes, "", "a/b"}}), "GET /api/v1/nodes/a%2Fb");
   EXPECT_EQ(line({.verb = Verb::List, .ref = {pods, "", ""}, .labelSelector = "a=b,c", .continueToken = "x+y"}),
             "GET /api/v1/pods?limit=250&labelSelector=a%3Db%2Cc&continue=x%2By");
+  EXPECT_EQ(line({.verb = Verb::List, .ref = {pods, "", "a,b"}}),
+            "GET /api/v1/pods?limit=250&fieldSelector=metadata.name%3Da%5C%2Cb");
   EXPECT_EQ(line({.verb = Verb::Create, .ref = pod, .dryRun = true}),
             "POST /api/v1/namespaces/db/pods?fieldManager=shardwarden&dryRun=All&fieldValidation=Strict");
   EXPECT_EQ(line({.verb = Verb::Apply, .ref = {disruptionBudgets, "db", "a"}}),

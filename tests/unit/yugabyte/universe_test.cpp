@@ -58,11 +58,6 @@ TEST(Universe, AReplyThatLacksAKeyGivesNoUniverse) {
   }
 }
 
-TEST(Universe, HtmlAndErrorsAreNoReplies) {
-  for (const char* body : {"<h2>No leader</h2>", R"({"error": "x"})", R"({"error": "x")", ""})
-    EXPECT_FALSE(parseReply(body)) << body;
-}
-
 TEST(Placement, CopiesSpreadAsEvenlyAsTheZonesAllow) {
   EXPECT_THAT(Placement::over({{"a", 3}, {"b", 3}, {"c", 1}}, 5).least,
               ElementsAre(Pair("a", 2), Pair("b", 2), Pair("c", 1)));
