@@ -1,6 +1,8 @@
 """Valkey, beside a plain StatefulSet, the floor and the peer."""
 
 import statistics
+import time
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Self
@@ -13,11 +15,13 @@ from harness import shardwarden
 from harness.checker import Outcome, under_load
 from harness.cluster import SENTINEL, Cluster
 from harness.data import fill, missing
+from harness.kube import api_server_metric
 from harness.managed import MOVABLE
 from harness.namespace import Namespace
 from harness.nodes import Drains
 
 KEYS, GROW_KEYS = 100_000, 1_000_000
+WEBHOOK_SECONDS = 'apiserver_admission_webhook_admission_duration_seconds_sum{name="eviction.shardwarden.io"'
 
 
 class Ours(Cluster):
@@ -115,28 +119,29 @@ def sentinel(settings: Settings) -> list[str]:
 
 
 def verdict(settings: Settings) -> list[str]:
-    """Valkey: the eviction API's answer for a replica, as a client times it, and then each command"""
+    """Valkey: evict a replica, as the API server times the webhook and a client the call; then each command"""
+    times: dict[str, list[float]] = defaultdict(list)
     with alone() as namespace:
         cluster = Ours(namespace).create_with(settings.shards)
-        replicas = [cluster.replicas(shard)[0] for shard in cluster.shards()]
+        replicas = [cluster.replicas(shard)[0].name for shard in cluster.shards()]
 
-        def answer_ms(name: str, **options: object) -> float:
-            evictions = []
-            took = timed(lambda: evictions.append(namespace.evict(name, **options))).seconds
-            assert evictions[0].granted, evictions
-            return 1000 * took
+        def evict(kind: str, name: str, **options: object) -> None:
+            before, began = api_server_metric(WEBHOOK_SECONDS), time.monotonic()
+            eviction = namespace.evict(name, **options)
+            times[f"{kind}, the whole call"].append(time.monotonic() - began)
+            assert eviction.granted, eviction
+            times[f"{kind}, the verdict"].append(api_server_metric(WEBHOOK_SECONDS) - before)
 
-        dry = [answer_ms(pod.name, dryRun=["All"]) for _ in range(300 // len(replicas)) for pod in replicas]
-        real = []
-        for name in [pod.name for pod in replicas] * 3 * settings.runs:
+        for name in replicas * 3 * settings.runs:
             (pod,) = (pod for pod in cluster.pods() if pod.name == name)
-            real.append(answer_ms(name))
+            evict("dry run", name, dryRun=["All"])
+            evict("real", name)
             cluster.wait_replaced([pod])
-        here, member = (cluster.name, "-n", namespace.name), f"--member={replicas[0].name}"
+        here, member = (cluster.name, "-n", namespace.name), f"--member={replicas[0]}"
         time_commands(
             ("status", *here), ("can-drain", "node-1"), ("restart", *here, member), ("replace", *here, member)
         )
-    for what, times in (("dry run", dry), ("real", real)):
-        p99 = statistics.quantiles(times, n=100, method="inclusive")[-1]
-        print(f"  {what:<8} median {statistics.median(times):.0f} ms, p99 {p99:.0f} ms, n={len(times)}")
+    for what, seconds in sorted(times.items()):
+        median, p99 = statistics.median(seconds), statistics.quantiles(seconds, n=100, method="inclusive")[-1]
+        print(f"  {what:<24} median {1000 * median:.0f} ms, p99 {1000 * p99:.0f} ms, n={len(seconds)}")
     return []

@@ -73,6 +73,12 @@ def _json(method: str, url: str, body: Object | None = None, media: str = "appli
     return result
 
 
+def api_server_metric(series: str) -> float:
+    """The sum over the lines that begin so."""
+    lines = _call("GET", "/metrics").decode().splitlines()
+    return sum(float(line.rpartition(" ")[2]) for line in lines if line.startswith(series))
+
+
 def name_of(obj: Object) -> str:
     return str(obj["metadata"]["name"])
 

@@ -76,7 +76,7 @@ keep_watch() {
 stop() {
   trap '' TERM
   hand_over
-  while kill "$server" 2>/dev/null; do sleep 2; done &
+  while kill "$server" 2>/dev/null; do sleep 0.5; done &
   wait "$server" || exit
   if [ "$SAVES_ON_STOP" = yes ]; then touch stopped-cleanly; fi
   exit 0
