@@ -62,7 +62,7 @@ MUTANTS = [
         "  world.survey = surveyOf(world);\n",
         """  const api::Cluster* latest = context_.store.cluster(key_);
   const auto name = &api::Member::name;
-  if (latest != nullptr && latest->uid == world.cluster.uid &&
+  if (latest != nullptr && latest->uid == world.cluster.uid && !latest->status.members.empty() &&
       latest->generation == world.cluster.generation &&
       std::ranges::equal(latest->status.members, world.cluster.status.members, {}, name, name)) {
     world.cluster = *latest;
