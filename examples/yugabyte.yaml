@@ -1,7 +1,7 @@
 apiVersion: shardwarden.io/v1alpha1
 kind: YugabyteCluster
 metadata:
-  name: orders
+  name: accounts
 spec:
   version: 2025.1.2.0-b110
   replicationFactor: 3
