@@ -31,7 +31,12 @@ class Workout:
 
     def time(self, work: str, act: Callable[[], object], side: str = OURS) -> None:
         with under_load(self.database) as outcome:
-            act()
+            try:
+                act()
+            except TimeoutError:
+                if not isinstance(self.database, peers.PeerSolr):
+                    raise
+                side += ", unfinished"
         self.table.add(work, side, outcome)
 
     def roll(self, work: str = "roll", most: int | None = None) -> None:

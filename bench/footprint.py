@@ -1,5 +1,6 @@
 """What the operator itself costs."""
 
+import gc
 import itertools
 import os
 import resource
@@ -121,6 +122,7 @@ def add_clusters(namespace: Namespace, members: Members, numbers: range) -> None
 
 
 def observe(namespace: Namespace, members: Members, process: Path, count: int) -> list[str]:
+    gc.freeze()  # a collection over the watched objects would stop the members and the stopwatch alike
     time.sleep(SETTLING_SECONDS)
     writes, cpu, began = len(shardwarden.writes(namespace.name)), cpu_seconds(process), time.monotonic()
     time.sleep(WINDOW_SECONDS)

@@ -63,7 +63,7 @@ class Table:
             print(f"  {work}")
             for side, outcomes in sides.items():
                 ratio = "" if side == OURS else compared(median(sides[OURS]), median(outcomes), side)
-                print(f"    {side:<16} {described(outcomes)}{ratio}")
+                print(f"    {side:<25} {described(outcomes)}{ratio}")
         ours = (outcome for sides in self._outcomes.values() for outcome in sides[OURS])
         return [breach for outcome in ours for breach in outcome.breaches(self._max_stall)]
 

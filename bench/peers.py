@@ -11,6 +11,7 @@ from harness.wait import until
 
 VALKEY, SOLR = "valkeyclusters.valkey.io", "solrclouds.solr.apache.org"
 PATIENCE = 1800
+SOLR_PATIENCE = 240  # Solr can sit out a timeout of ten minutes for each replica that it is asked to migrate.
 
 
 def is_installed(crd: str) -> bool:
@@ -127,7 +128,7 @@ class PeerSolr(Solr):
         old = self.pods()
         options = {"podOptions": {"annotations": {"restartedAt": str(time.time())}}}
         self._cloud.patch("peer", {"spec": {"customSolrKubeOptions": options}})
-        until("the old pods are gone", lambda: all(map(self.namespace.is_gone, old)), PATIENCE)
+        until("the old pods are gone", lambda: all(map(self.namespace.is_gone, old)), SOLR_PATIENCE)
         until("every pod is ready", lambda: sum(pod.ready for pod in self.pods()) == len(old), PATIENCE)
         until("every replica is active", self._is_active, PATIENCE)
 

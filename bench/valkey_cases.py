@@ -129,8 +129,10 @@ def verdict(settings: Settings) -> list[str]:
             before, began = api_server_metric(WEBHOOK_SECONDS), time.monotonic()
             eviction = namespace.evict(name, **options)
             times[f"{kind}, the whole call"].append(time.monotonic() - began)
+            verdict = api_server_metric(WEBHOOK_SECONDS) - before
             assert eviction.granted, eviction
-            times[f"{kind}, the verdict"].append(api_server_metric(WEBHOOK_SECONDS) - before)
+            assert verdict > 0, "the API server has not timed the webhook"
+            times[f"{kind}, the verdict"].append(verdict)
 
         for name in replicas * 3 * settings.runs:
             (pod,) = (pod for pod in cluster.pods() if pod.name == name)
