@@ -34,6 +34,7 @@ unit_tests(solr engines_solr)
 unit_tests(clickhouse engines_clickhouse)
 unit_tests(qdrant engines_qdrant)
 unit_tests(yugabyte engines_yugabyte)
+unit_tests(cli cli)
 
 add_executable(gate_bench ../bench/gate.cpp)
 target_link_libraries(gate_bench PRIVATE safety)

@@ -47,6 +47,8 @@ TEST(AStoredStatus, KeepsItsMeaning) {
 }
 
 TEST(AStoredStatus, LosesNothingWhenWrittenBack) {
+  const Json moving = parseJson(readFile(TEST_DATA "/status-v1alpha1-moving.json").value()).value();
+  EXPECT_PRED2(includes, write(read<Status>(moving)), moving);
   EXPECT_PRED2(includes, write(read<Status>(storedStatus())), storedStatus());
 }
 
