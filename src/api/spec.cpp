@@ -163,7 +163,8 @@ template <>
 const Shape<Auth>& shape() {
   static const Shape<Auth> auth{
       {{"secretName", &Auth::secretName,
-        "Your own Secret, with `password` and optionally `username`. While it also holds `previousPassword`, both "
+        "Your own Secret, with `password` and optionally `username`. For Valkey, while it also holds "
+        "`previousPassword`, both "
         "passwords work. If unset, the Secret <name>-auth is generated.",
         objectName()},
        {"disabled", &Auth::disabled, "Let clients in without a password."}},
@@ -192,7 +193,7 @@ const Shape<Spec>& shape() {
   static const Shape<Spec> spec{
       {{"version",
         &Spec::version,
-        "The engine's version, as major.minor.patch. It picks the official image.",
+        "The engine's full version, such as 9.1.0 or 2025.1.2.0-b110. It picks the official image.",
         {Need::Required,
          {{"maxLength", 40}, {"pattern", R"(^[0-9]{1,4}\.[0-9]{1,4}(\.[0-9]{1,5}){1,2}(-[-.a-z0-9]+)?$)"}}}},
        {"image", &Spec::image, "An image to run in place of the official one, with the same layout and version."},

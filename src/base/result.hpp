@@ -30,6 +30,11 @@ inline std::unexpected<Error> fail(std::string message, Error::Kind kind = Error
   return std::unexpected(Error{std::move(message), kind});
 }
 
+// For an error that completes "<who> ...".
+inline std::unexpected<Error> blame(const std::string& who, const Error& error) {
+  return fail(who + " " + error.message);
+}
+
 template <class T>
 Result<> withoutValue(const Result<T>& result) {
   return result ? Result<>() : std::unexpected(result.error());

@@ -5,14 +5,16 @@
 #include "engines/solr/engine.hpp"
 #include "engines/valkey/engines.hpp"
 #include "engines/yugabyte/engine.hpp"
+#include "net/resp_client.hpp"
 
 namespace sw::cli {
 
 Engines::Engines(net::Loop& loop)
-    : http_(net::makeHttpClient(loop)),
+    : resp_(net::makeRespClient(loop)),
+      http_(net::makeHttpClient(loop)),
       zookeeper_(net::makeZooKeeperClient(loop)),
-      engines_{valkey::clusterEngine(loop.resp(), loop),
-               valkey::sentinelEngine(loop.resp(), loop),
+      engines_{valkey::clusterEngine(*resp_, loop),
+               valkey::sentinelEngine(*resp_, loop),
                solr::engine(*http_, *zookeeper_, loop),
                clickhouse::engine(*http_, *zookeeper_, loop),
                qdrant::engine(*http_, loop),

@@ -5,6 +5,7 @@
 
 #include "net/http_client.hpp"
 #include "net/loop.hpp"
+#include "net/resp.hpp"
 #include "net/zookeeper.hpp"
 #include "reconcile/engine.hpp"
 
@@ -18,6 +19,7 @@ class Engines {
   std::vector<const reconcile::Engine*> all() const;
 
  private:
+  std::unique_ptr<net::RespClient> resp_;
   std::unique_ptr<net::HttpClient> http_;
   std::unique_ptr<net::ZooKeeperClient> zookeeper_;
   std::vector<reconcile::Engine> engines_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "reconcile/backstops.hpp"
+#include "reconcile/survey.hpp"
 #include "safety/forecast.hpp"
 
 namespace sw::cli {
@@ -33,9 +34,6 @@ class RecordedFindings : public reconcile::Findings {
   }
 
   void tend(reconcile::Plan& /*plan*/) const override {}
-  Task<Result<>> handOver(safety::MemberName /*from*/, safety::Transfer /*transfer*/) const override {
-    co_return fail("a record cannot act");
-  }
 };
 
 void findWhatIsStale(const World& world, Outlook& outlook) {

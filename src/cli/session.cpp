@@ -42,7 +42,8 @@ Task<Result<std::vector<Found>>> Session::clusters() {
   if (kinds.empty()) co_return fail(fmt::format("Shardwarden has no kind named \"{}\"", kind));
 
   Result<std::vector<Found>> found = co_await find(kinds, name);
-  if (name.empty() || (found && !found->empty())) co_return found;
+  const bool missed = found ? found->empty() : failedWith(found, Error::Kind::Rejected);
+  if (name.empty() || !missed) co_return found;
   found = co_await find(kinds, "");
   if (!found) co_return found;
   std::vector<std::string> others;

@@ -60,7 +60,7 @@ struct Request {
   Verb verb = Verb::Get;
   Ref ref;
   Json body;
-  bool dryRun = false;
+  bool dryRun = false;        // Not for Delete, whose body overrides the query.
   std::string labelSelector;  // List only.
   std::string continueToken;  // List only: the previous page's `metadata.continue`.
 };

@@ -77,12 +77,6 @@ net::HttpCall toCall(const Request& request) {
   addParameter(target, "fieldValidation", request.dryRun && request.verb == Verb::Create ? "Strict" : "");
 
   std::string body = request.body.is_null() ? "" : serialize(request.body);
-  if (request.verb == Verb::Delete && request.dryRun) {
-    // Given DeleteOptions in the body, the server ignores the query.
-    json::object options = fields(request.body);
-    options["dryRun"].emplace_array().emplace_back("All");
-    body = serialize(options);
-  }
   return {.method = std::string(route.method),
           .target = std::move(target),
           .contentType = std::string(route.contentType),

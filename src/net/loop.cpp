@@ -7,7 +7,6 @@
 #include <csignal>
 
 #include "net/completion.hpp"
-#include "net/resp_client.hpp"
 
 namespace sw::net {
 namespace {
@@ -31,7 +30,7 @@ class SteadyAlarm : public Clock::Alarm {
 
 }  // namespace
 
-Loop::Loop() : context_(std::make_unique<asio::io_context>(1)), resp_(makeRespClient(*this)) {
+Loop::Loop() : context_(std::make_unique<asio::io_context>(1)) {
   std::signal(SIGPIPE, SIG_IGN);  // OpenSSL writes without MSG_NOSIGNAL.
 }
 

@@ -4,7 +4,6 @@
 
 #include "base/clock.hpp"
 #include "base/task.hpp"
-#include "net/resp.hpp"
 
 namespace boost::asio {
 class io_context;
@@ -32,7 +31,6 @@ class Loop : public Clock {
   // Ends at SIGTERM or SIGINT. Unless a task waits here, they end the process as usual.
   Task<> terminationSignal();
 
-  RespClient& resp() { return *resp_; }
   boost::asio::io_context& context() { return *context_; }
 
   Time now() const override;
@@ -41,7 +39,6 @@ class Loop : public Clock {
 
  private:
   std::unique_ptr<boost::asio::io_context> context_;
-  std::unique_ptr<RespClient> resp_;
 };
 
 }  // namespace sw::net

@@ -1,9 +1,10 @@
 #include "reconcile/actor.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/log.hpp"
-#include "reconcile/names.hpp"
 
 namespace sw::reconcile {
 namespace {

@@ -4,7 +4,6 @@
 
 #include "base/log.hpp"
 #include "reconcile/actor.hpp"
-#include "reconcile/names.hpp"
 #include "reconcile/observer.hpp"
 
 namespace sw::reconcile {

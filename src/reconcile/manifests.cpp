@@ -151,10 +151,6 @@ Json podManifest(const World& world, const api::Status& status, const api::Membe
   // The template cannot change what the member is known by, or where its data is.
   overlay(pod.at("spec"), storage);
   overlay(pod, memberMetadata(status, member));
-  if (const auto report = world.findings->members.find(member.name); report != world.findings->members.end()) {
-    const std::string role = report->second.role.value_or("");
-    if (!role.empty()) pod.at("metadata").at("labels").as_object()[label::role] = role;
-  }
   overlay(pod,
           {{"metadata",
             {{"annotations", {{annotation::inputs, serialize(inputs)}, {annotation::mounts, mountsDigest(world)}}}}},

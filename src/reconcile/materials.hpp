@@ -12,9 +12,15 @@
 
 namespace sw::reconcile {
 
+// The operator's own user in every engine. Its password is the internal one.
+inline constexpr auto operatorUser = "shardwarden";
+
 struct Login {
   std::string username;                // Empty for the engine's default.
   std::vector<std::string> passwords;  // The current one first. None when auth is disabled.
+
+  std::string usernameOr(const std::string& fallback) const { return username.empty() ? fallback : username; }
+  std::string password() const { return passwords.empty() ? "" : passwords.front(); }
 };
 
 // What a cluster takes from Secrets and ConfigMaps.

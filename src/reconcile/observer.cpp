@@ -9,6 +9,7 @@
 #include "reconcile/names.hpp"
 #include "reconcile/placement.hpp"
 #include "reconcile/progress.hpp"
+#include "reconcile/survey.hpp"
 
 namespace sw::reconcile {
 namespace {

@@ -84,7 +84,7 @@ void confineToNodes(Json& podSpec, const World& world, const api::Member& member
 
 std::string zoneOf(const World& world, const std::string& member) {
   const Node* node = world.nodeOf(member);
-  const std::string& key = world.cluster.spec.placement.topologyZoneKey;
+  const std::string key = world.cluster.spec.placement.zoneKey();
   return node != nullptr && node->labels.contains(key) ? node->labels.at(key) : "";
 }
 

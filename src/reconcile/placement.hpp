@@ -12,7 +12,7 @@ Json placementOf(const World& world, const api::Member& member, const api::Place
 // Keeps a pod to the nodes that have the label for exclusion, and a successor to its predecessor's zone.
 void confineToNodes(Json& podSpec, const World& world, const api::Member& member, const api::Placement& placement);
 
-// The member's value of the topologyZoneKey; empty if it has none.
+// The zone of the member's node; empty if it has none.
 std::string zoneOf(const World& world, const std::string& member);
 
 // The volume is tied to one machine, whose Node has been deleted. A zone's disk is not, though its zone be empty.

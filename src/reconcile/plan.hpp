@@ -54,6 +54,8 @@ class Plan {
   void request(std::string name, kube::Verb verb, const kube::Resource& resource, const std::string& object, Json body);
   void remove(const kube::Resource& resource, const Meta& object);
 
+  bool isToGo(const api::Member& member) const { return member.leaving || unwanted.contains(member.name); }
+
   // Plans a call to the engine, which the cluster is not Ready without.
   void order(const std::string& name, EngineCall call, Duration cooldown = {});
 

@@ -14,7 +14,7 @@ Spread::Spread(const Plan& plan) {
     Host& host = hosts_[member.name];
     host.name = member.name;
     host.member = &member;
-    host.stays = !member.leaving && !plan.unwanted.contains(member.name) && !isSuperseded(world, plan.status, member);
+    host.stays = !plan.isToGo(member) && !isSuperseded(world, plan.status, member);
     const auto seen = world.survey.members.find(member.name);
     if (seen == world.survey.members.end()) continue;
     const auto* known = std::get_if<safety::Known>(&seen->second.sighting);

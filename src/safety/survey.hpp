@@ -13,7 +13,6 @@ namespace sw::safety {
 using MemberName = std::string;
 
 struct Known {
-  std::string identity;  // As the server itself reports it.
   std::string version;
   bool joined = false;  // It has taken its place among its peers.
 };

@@ -10,6 +10,7 @@ import yaml
 from harness import shardwarden
 from harness.cluster import CLUSTER, SENTINEL, Cluster
 from harness.kube import ApiError
+from harness.solr import Solr
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.yaml"))
 
@@ -90,6 +91,12 @@ def test_with_the_operator_stopped_impossible_specs_are_rejected_and_only_member
     assert wrong == []
     assert "failed calling webhook" in member.message
     assert bystander.code == 404, "the request should get past admission, to find no such pod"
+
+
+def test_solr_cannot_take_a_port_of_its_zookeeper(namespace):
+    solr = Solr(namespace)
+    clashing = solr.manifest(solrAddressability={"podPort": 2181})
+    assert "podPort" in rejection(solr.resource.create, clashing, True)
 
 
 def test_every_example_is_accepted(namespace):

@@ -113,7 +113,7 @@ void ModelFindings::sampleMember(const api::Member& member) {
   const safety::Shard* own = member.shard ? shard(*member.shard) : nullptr;
   const safety::Copy* copy = own == nullptr ? nullptr : own->copyOn(member.name);
   const bool placed = !member.shard || copy != nullptr || !world_.wantsShardOf(member);
-  report.sighting = safety::Known{member.name, server->version, server->joined && placed};
+  report.sighting = safety::Known{server->version, server->joined && placed};
   if (copy != nullptr) report.role = copy->leader ? "primary" : "replica";
 }
 

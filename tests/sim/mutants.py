@@ -24,7 +24,7 @@ class Mutant:
 MUTANTS = [
     Mutant(
         "unknown-is-empty",
-        "src/reconcile/world.cpp",
+        "src/reconcile/survey.cpp",
         "  return survey;\n",
         """  for (auto& [name, member] : survey.members) {
     if (auto* unknown = std::get_if<safety::Unknown>(&member.sighting)) unknown->accountedFor = true;

@@ -64,7 +64,7 @@ spec:
               properties:
                 version:
                   type: string
-                  description: The engine's version, as major.minor.patch. It picks the official image.
+                  description: The engine's full version, such as 9.1.0 or 2025.1.2.0-b110. It picks the official image.
                   maxLength: 40
                   pattern: ^[0-9]{1,4}\.[0-9]{1,4}(\.[0-9]{1,5}){1,2}(-[-.a-z0-9]+)?$
                 image:
@@ -227,7 +227,7 @@ spec:
                   properties:
                     secretName:
                       type: string
-                      description: Your own Secret, with `password` and optionally `username`. While it also holds `previousPassword`, both passwords work. If unset, the Secret <name>-auth is generated.
+                      description: Your own Secret, with `password` and optionally `username`. For Valkey, while it also holds `previousPassword`, both passwords work. If unset, the Secret <name>-auth is generated.
                       maxLength: 253
                       pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
                     disabled:
@@ -737,7 +737,7 @@ spec:
               properties:
                 version:
                   type: string
-                  description: The engine's version, as major.minor.patch. It picks the official image.
+                  description: The engine's full version, such as 9.1.0 or 2025.1.2.0-b110. It picks the official image.
                   maxLength: 40
                   pattern: ^[0-9]{1,4}\.[0-9]{1,4}(\.[0-9]{1,5}){1,2}(-[-.a-z0-9]+)?$
                 image:
@@ -900,7 +900,7 @@ spec:
                   properties:
                     secretName:
                       type: string
-                      description: Your own Secret, with `password` and optionally `username`. While it also holds `previousPassword`, both passwords work. If unset, the Secret <name>-auth is generated.
+                      description: Your own Secret, with `password` and optionally `username`. For Valkey, while it also holds `previousPassword`, both passwords work. If unset, the Secret <name>-auth is generated.
                       maxLength: 253
                       pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
                     disabled:
@@ -1456,7 +1456,7 @@ spec:
               properties:
                 version:
                   type: string
-                  description: The engine's version, as major.minor.patch. It picks the official image.
+                  description: The engine's full version, such as 9.1.0 or 2025.1.2.0-b110. It picks the official image.
                   maxLength: 40
                   pattern: ^[0-9]{1,4}\.[0-9]{1,4}(\.[0-9]{1,5}){1,2}(-[-.a-z0-9]+)?$
                 image:
@@ -1619,7 +1619,7 @@ spec:
                   properties:
                     secretName:
                       type: string
-                      description: Your own Secret, with `password` and optionally `username`. While it also holds `previousPassword`, both passwords work. If unset, the Secret <name>-auth is generated.
+                      description: Your own Secret, with `password` and optionally `username`. For Valkey, while it also holds `previousPassword`, both passwords work. If unset, the Secret <name>-auth is generated.
                       maxLength: 253
                       pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
                     disabled:
@@ -1803,6 +1803,8 @@ spec:
                   message: tls cannot be turned on or off later, since members with and without it cannot replicate
                 - rule: "!has(self.podDisruptionBudget) || !has(self.podDisruptionBudget.minAvailable) || type(self.podDisruptionBudget.minAvailable) != int || self.podDisruptionBudget.minAvailable <= (self.podDisruptionBudget.mode == 'Shard' ? self.replicas : self.replicas)"
                   message: podDisruptionBudget.minAvailable exceeds the number of members that it applies to
+                - rule: has(self.zookeeper.connectString) || !(self.solrAddressability.podPort in [2181, 2888, 3888])
+                  message: "podPort cannot be one of ZooKeeper's: 2181, 2888 or 3888"
                 - rule: "!has(self.tls)"
                   message: this kind does not support tls
               description: The cluster that you want.
@@ -2157,7 +2159,7 @@ spec:
               properties:
                 version:
                   type: string
-                  description: The engine's version, as major.minor.patch. It picks the official image.
+                  description: The engine's full version, such as 9.1.0 or 2025.1.2.0-b110. It picks the official image.
                   maxLength: 40
                   pattern: ^[0-9]{1,4}\.[0-9]{1,4}(\.[0-9]{1,5}){1,2}(-[-.a-z0-9]+)?$
                 image:
@@ -2320,7 +2322,7 @@ spec:
                   properties:
                     secretName:
                       type: string
-                      description: Your own Secret, with `password` and optionally `username`. While it also holds `previousPassword`, both passwords work. If unset, the Secret <name>-auth is generated.
+                      description: Your own Secret, with `password` and optionally `username`. For Valkey, while it also holds `previousPassword`, both passwords work. If unset, the Secret <name>-auth is generated.
                       maxLength: 253
                       pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
                     disabled:
@@ -2882,7 +2884,7 @@ spec:
               properties:
                 version:
                   type: string
-                  description: The engine's version, as major.minor.patch. It picks the official image.
+                  description: The engine's full version, such as 9.1.0 or 2025.1.2.0-b110. It picks the official image.
                   maxLength: 40
                   pattern: ^[0-9]{1,4}\.[0-9]{1,4}(\.[0-9]{1,5}){1,2}(-[-.a-z0-9]+)?$
                 image:
@@ -3045,7 +3047,7 @@ spec:
                   properties:
                     secretName:
                       type: string
-                      description: Your own Secret, with `password` and optionally `username`. While it also holds `previousPassword`, both passwords work. If unset, the Secret <name>-auth is generated.
+                      description: Your own Secret, with `password` and optionally `username`. For Valkey, while it also holds `previousPassword`, both passwords work. If unset, the Secret <name>-auth is generated.
                       maxLength: 253
                       pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
                     disabled:
@@ -3527,7 +3529,7 @@ spec:
               properties:
                 version:
                   type: string
-                  description: The engine's version, as major.minor.patch. It picks the official image.
+                  description: The engine's full version, such as 9.1.0 or 2025.1.2.0-b110. It picks the official image.
                   maxLength: 40
                   pattern: ^[0-9]{1,4}\.[0-9]{1,4}(\.[0-9]{1,5}){1,2}(-[-.a-z0-9]+)?$
                 image:
@@ -3690,7 +3692,7 @@ spec:
                   properties:
                     secretName:
                       type: string
-                      description: Your own Secret, with `password` and optionally `username`. While it also holds `previousPassword`, both passwords work. If unset, the Secret <name>-auth is generated.
+                      description: Your own Secret, with `password` and optionally `username`. For Valkey, while it also holds `previousPassword`, both passwords work. If unset, the Secret <name>-auth is generated.
                       maxLength: 253
                       pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
                     disabled:

@@ -38,12 +38,12 @@ std::string clusterFile(const World& world, const Spec& spec, const Routes& rout
       {"host", reconcile::serviceHost(world.cluster, zookeeper::service(world.cluster, dialectOf(spec).pool))},
       {"port", zookeeper::clientPort}};
   // Each mention of the Service is another try, at another of its servers.
-  return toXml(
-      {{"zookeeper",
-        {{"node", json::array{node, node, node}}, {"identity", fmt::format("{}:{}", zookeeper::user, password)}}},
-       {"interserver_http_credentials", {{"user", peerUser}, {"password", peerPassword(password)}}},
-       {"macros", json::object{{"cluster", "default"}}},
-       {"remote_servers", remoteServers(world, routes)}});
+  return toXml({{"zookeeper",
+                 {{"node", json::array{node, node, node}},
+                  {"identity", fmt::format("{}:{}", reconcile::operatorUser, password)}}},
+                {"interserver_http_credentials", {{"user", peerUser}, {"password", peerPassword(password)}}},
+                {"macros", json::object{{"cluster", "default"}}},
+                {"remote_servers", remoteServers(world, routes)}});
 }
 
 std::string usersFile(const std::string& name, const reconcile::Login& login, const std::string& internalPassword) {
@@ -56,12 +56,12 @@ std::string usersFile(const std::string& name, const reconcile::Login& login, co
   };
   return toXml({{"profiles",
                  {{"default", json::object{}},
-                  {operatorUser, {{"readonly", 0}, {"log_queries", 0}, {"max_execution_time", 0}}}}},
+                  {reconcile::operatorUser, {{"readonly", 0}, {"log_queries", 0}, {"max_execution_time", 0}}}}},
                 {"quotas", json::object{{"default", json::object{}}}},
                 {"users",
-                 {{name, user(login.passwords.empty() ? "" : login.passwords.front(), "default")},
+                 {{name, user(login.password(), "default")},
                   {peerUser, user(peerPassword(internalPassword), "default")},
-                  {operatorUser, user(internalPassword, operatorUser)}}}});
+                  {reconcile::operatorUser, user(internalPassword, reconcile::operatorUser)}}}});
 }
 
 }  // namespace
@@ -85,8 +85,8 @@ void keepMountedFiles(reconcile::Plan& plan, const Spec& spec, const Routes& rou
   reconcile::keepFiles(plan, std::move(files));
   const reconcile::Materials& materials = world.materials;
   if (!materials.login || materials.internalPassword.empty()) return reconcile::keepSecretFiles(plan, {});
-  const std::string name = materials.login->username.empty() ? defaultUsername : materials.login->username;
-  if (name == operatorUser || name == peerUser || name.find_first_of("@.") != std::string::npos ||
+  const std::string name = materials.login->usernameOr(defaultUsername);
+  if (name == reconcile::operatorUser || name == peerUser || name.find_first_of("@.") != std::string::npos ||
       unfitName(json::object{{name, 0}})) {
     plan.stallOn(
         "InvalidConfig",

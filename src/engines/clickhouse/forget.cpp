@@ -1,12 +1,13 @@
 // A replica that has gone stays registered in the ensemble, where it would hold back its table's log for good. Only the
 // member knows all of its tables, so their paths are written down before it stops.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/text.hpp"
 #include "engines/clickhouse/findings.hpp"
 #include "engines/clickhouse/move.hpp"
-#include "reconcile/names.hpp"
 
 namespace sw::clickhouse {
 namespace {

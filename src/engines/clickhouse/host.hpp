@@ -8,7 +8,6 @@
 
 namespace sw::clickhouse {
 
-inline constexpr auto operatorUser = "shardwarden";
 // Servers forward their clients' queries as this user, so a fence holds for it too.
 inline constexpr auto peerUser = "sw_peer";
 // The operator's own, which is never surveyed, copied or moved.

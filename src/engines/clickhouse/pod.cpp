@@ -1,8 +1,9 @@
 #include "engines/clickhouse/pod.hpp"
 
+#include <fmt/core.h>
+
 #include "engines/clickhouse/dialect.hpp"
 #include "engines/clickhouse/xml.hpp"
-#include "reconcile/names.hpp"
 #include "reconcile/process.hpp"
 
 namespace sw::clickhouse {

@@ -1,10 +1,11 @@
 // Which replicas and shards are coming or going, and how far they have got. All of it follows from the survey alone.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/text.hpp"
 #include "engines/clickhouse/findings.hpp"
-#include "reconcile/names.hpp"
 #include "reconcile/progress.hpp"
 
 namespace sw::clickhouse {

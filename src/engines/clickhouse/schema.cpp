@@ -18,7 +18,7 @@ Task<Result<std::string>> statementFor(Host from, TableName name) {
                 "(SELECT name FROM system.databases WHERE engine NOT IN ('Ordinary', 'Atomic', 'Memory', 'Lazy'))",
                 name.filter("name"));
   const auto rows = co_await from.select(sql, Host::quickly, from.dialect().showingUuids);
-  if (!rows) co_return fail(fmt::format("{} {}", from.member, rows.error().message));
+  if (!rows) co_return blame(from.member, rows.error());
   co_return rows->empty() ? "" : text(rows->front(), "statement");
 }
 

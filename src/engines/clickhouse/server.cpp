@@ -54,7 +54,7 @@ Task<Result<>> Server::askFence() {
       "'(?i)\\\\binsert\\\\s+into\\\\b') "
       "UNION ALL SELECT 'connected' AS what FROM system.metrics WHERE metric = 'TCPConnection' AND value > 0 "
       "UNION ALL SELECT 'restarted' AS what FROM system.macros WHERE macro = 'started_fenced' AND substitution = '1'",
-      operatorUser));
+      reconcile::operatorUser));
   if (!rows) co_return withoutValue(rows);
   const auto has = [&](std::string_view what) {
     return std::ranges::any_of(*rows, [&](const Json& row) { return text(row, "what") == what; });

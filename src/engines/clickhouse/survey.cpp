@@ -1,8 +1,9 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "engines/clickhouse/findings.hpp"
 #include "engines/clickhouse/pod.hpp"
-#include "reconcile/names.hpp"
 
 namespace sw::clickhouse {
 
@@ -25,7 +26,7 @@ Task<> ClusterFindings::survey(net::HttpClient& http, net::ZooKeeperClient& clie
       server.silence = pod.error();
       continue;
     }
-    server.host = {&http, server.name(), (*pod)->ip, operatorUser, world_.materials.internalPassword};
+    server.host = {&http, server.name(), (*pod)->ip, reconcile::operatorUser, world_.materials.internalPassword};
     asking.push_back(server.ask(shrinking || server.member.evacuating));
   }
   co_await all(std::move(asking));
@@ -113,7 +114,7 @@ void ClusterFindings::reportMember(const Server& server) {
     report.sighting = safety::Unknown{server.silence->message, false, nothingToLose};
     return;
   }
-  report.sighting = safety::Known{server.name(), server.host.version, true};
+  report.sighting = safety::Known{server.host.version, true};
   if (isNew(server) || isClosing(server) || groupOf(server).stage != Stage::Open) {
     report.role = "";
   } else if (!server.lag) {

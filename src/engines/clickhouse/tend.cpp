@@ -7,7 +7,6 @@
 #include "engines/clickhouse/move.hpp"
 #include "engines/clickhouse/pod.hpp"
 #include "engines/clickhouse/schema.hpp"
-#include "reconcile/names.hpp"
 
 namespace sw::clickhouse {
 
@@ -50,7 +49,7 @@ void ClusterFindings::tend(Plan& plan) const {
 void ClusterFindings::fill(Plan& plan, const Server& server) const {
   api::Member& member = *plan.status.member(server.name());
   member.filling = true;
-  if (!server.answers() || !member.admitted || plan.unwanted.contains(member.name) || member.leaving) return;
+  if (!server.answers() || !member.admitted || plan.isToGo(member)) return;
   if (!server.lag) {
     member.filling = false;
     return plan.waitFor(server.name() + " is about to take traffic");

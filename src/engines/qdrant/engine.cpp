@@ -16,7 +16,7 @@ std::vector<reconcile::Pool> poolsOf(const api::Cluster& cluster, const reconcil
   if (!fields(spec.config).empty()) inputs["config"] = spec.config;
   // Qdrant reads its keys only when it starts.
   if (materials.login && !materials.login->passwords.empty()) {
-    inputs["keyDigest"] = sha256Hex(materials.internalPassword + materials.login->passwords.front());
+    inputs["keyDigest"] = sha256Hex(materials.internalPassword + materials.login->password());
   }
   return {{.name = poolName,
            .copies = spec.size,

@@ -132,8 +132,7 @@ void ClusterFindings::reportMember(const std::string& member, const Peer& peer) 
     report.sighting = safety::Unknown{"does not agree with its peers yet"};
     return;
   }
-  report.sighting = safety::Known{std::to_string(std::to_underlying(view.self)), peer.version,
-                                  listed && view.votes && view.working && view.leader};
+  report.sighting = safety::Known{peer.version, listed && view.votes && view.working && view.leader};
 }
 
 }  // namespace sw::qdrant

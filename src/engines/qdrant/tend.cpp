@@ -12,8 +12,7 @@ void ClusterFindings::tend(reconcile::Plan& plan) const {
   if (const std::string uri = bootstrapUri(plan); !uri.empty()) files["qdrant.peers"] = uri;
   reconcile::keepFiles(plan, std::move(files));
   const std::optional<reconcile::Login>& login = world_.materials.login;
-  reconcile::keepSecretFiles(
-      plan, login ? StringMap{{"api-key", login->passwords.empty() ? "" : login->passwords.front()}} : StringMap());
+  reconcile::keepSecretFiles(plan, login ? StringMap{{"api-key", login->password()}} : StringMap());
   if (!hasLeader()) return plan.stallIfQuorumIsLost("peers", world_.admittedTo(poolName));
 
   // One at a time, as Raft demands.

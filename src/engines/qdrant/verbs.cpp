@@ -67,7 +67,7 @@ Task<Result<>> ClusterFindings::command(std::string method, std::string path, Js
   const auto peer = std::ranges::find_if(peers_, isFit);
   if (peer == peers_.end()) co_return fail("no other peer is up to date");
   const Result<Json> reply = co_await call(peer->first, std::move(method), std::move(path), std::move(body));
-  if (!reply) co_return fail(fmt::format("{} {}", peer->first, reply.error().message));
+  if (!reply) co_return blame(peer->first, reply.error());
   co_return {};
 }
 

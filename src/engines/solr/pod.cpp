@@ -69,7 +69,7 @@ Json nodeSpec(const api::Cluster& cluster, const api::Member& member, const Json
 }
 
 std::pair<std::string, std::string> zookeeperLogin(const reconcile::World& world, const Spec& spec) {
-  if (spec.zookeeper.isManaged()) return {zookeeper::user, world.materials.internalPassword};
+  if (spec.zookeeper.isManaged()) return {reconcile::operatorUser, world.materials.internalPassword};
   const auto found = world.materials.secrets.find(spec.zookeeper.secretName);
   StringMap data = found == world.materials.secrets.end() ? StringMap() : found->second;
   return {data["username"], data["password"]};

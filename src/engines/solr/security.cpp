@@ -31,7 +31,7 @@ json::array withOwnRules(json::array rules) {
 }  // namespace
 
 std::optional<std::string> objectionTo(const reconcile::Login& login) {
-  if (login.username == operatorUser) return "the username shardwarden is the operator's own";
+  if (login.username == reconcile::operatorUser) return "the username shardwarden is the operator's own";
   if (login.username.contains(':')) return "a username cannot hold a colon";
   return std::nullopt;
 }
@@ -40,18 +40,18 @@ Json securityFor(const Json& present, const reconcile::Login& login, const std::
   json::object credentials = fields(present, "authentication", "credentials");
   json::object roles = fields(present, "authorization", "user-role");
   if (login.passwords.empty())
-    return credentials.contains(operatorUser) || !present.is_object() ? json::object{} : present;
+    return credentials.contains(reconcile::operatorUser) || !present.is_object() ? json::object{} : present;
 
-  const std::string user = login.username.empty() ? defaultUsername : login.username;
+  const std::string user = login.usernameOr(defaultUsername);
   // Solr has one password for a user. So an earlier one lives on, if asked to, only under an earlier name.
   for (const auto& [name, held] : fields(present, "authorization", "user-role")) {
     if (login.passwords.size() > 1 || name == user || std::ranges::count(items(held), clientRole) == 0) continue;
     credentials.erase(name);
     roles.erase(name);
   }
-  credentials[operatorUser] = credential(operatorUser, internalPassword, internalPassword);
-  credentials[user] = credential(user, login.passwords.front(), internalPassword);
-  roles[operatorUser] = json::array{"admin"};
+  credentials[reconcile::operatorUser] = credential(reconcile::operatorUser, internalPassword, internalPassword);
+  credentials[user] = credential(user, login.password(), internalPassword);
+  roles[reconcile::operatorUser] = json::array{"admin"};
   roles[user] = json::array{"admin", clientRole};
 
   Json wanted = {{"authentication", json::object{{"class", "solr.BasicAuthPlugin"}}},

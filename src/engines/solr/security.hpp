@@ -8,8 +8,6 @@
 
 namespace sw::solr {
 
-inline constexpr auto operatorUser = "shardwarden";
-
 // Why Solr cannot have this login.
 std::optional<std::string> objectionTo(const reconcile::Login& login);
 

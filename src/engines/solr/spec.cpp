@@ -73,7 +73,9 @@ const Shape<solr::Spec>& shape() {
         &Spec::config,
         "Java system properties, which solr.xml and the configsets can refer to. A change rolls the nodes.",
         {.keywords = {{"maxProperties", 128}}, .rules = std::move(configRules)}}},
-      {minAvailableFits("self.replicas", "self.replicas")}};
+      {minAvailableFits("self.replicas", "self.replicas"),
+       {"has(self.zookeeper.connectString) || !(self.solrAddressability.podPort in [2181, 2888, 3888])",
+        "podPort cannot be one of ZooKeeper's: 2181, 2888 or 3888"}}};
   return spec;
 }
 

@@ -201,7 +201,7 @@ void CloudFindings::reportNode(const std::string& member, const Node& node) {
   }
   const std::set<std::string> unlisted = unlistedCores(node);
   if (unlisted.empty()) {
-    report.sighting = safety::Known{node.name, node.version, true};
+    report.sighting = safety::Known{node.version, true};
   } else {
     report.sighting =
         safety::Unknown{fmt::format("holds core {}, which is not in the cluster state", *unlisted.begin())};

@@ -1,9 +1,10 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "engines/solr/findings.hpp"
 #include "engines/solr/pod.hpp"
 #include "engines/solr/security.hpp"
-#include "reconcile/names.hpp"
 
 namespace sw::solr {
 

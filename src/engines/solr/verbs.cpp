@@ -1,11 +1,12 @@
 // Solr's own REPLACENODE, migrate and balance can lose documents under load. Add, hand over, then delete does not.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/url.hpp"
 #include "engines/solr/findings.hpp"
 #include "engines/solr/security.hpp"
-#include "reconcile/names.hpp"
 
 namespace sw::solr {
 namespace {
@@ -21,7 +22,7 @@ Task<Result<Json>> CloudFindings::call(std::string member, std::string path, Str
   const net::HttpCall request{body.empty() ? "GET" : "POST", fmt::format("/solr/{}?{}", path, queryString(parameters)),
                               "", "application/json", body};
   const auto reply = co_await caller_.send(
-      member, reconcile::withLogin(request, operatorUser, world_.materials.internalPassword), timeout);
+      member, reconcile::withLogin(request, reconcile::operatorUser, world_.materials.internalPassword), timeout);
   co_return reconcile::jsonOf(reply, "/error/msg");
 }
 
@@ -30,7 +31,7 @@ Task<Result<>> CloudFindings::command(StringMap parameters) const {
   const auto node = std::ranges::find_if(nodes_, isLive);
   if (node == nodes_.end()) co_return fail("no node answers");
   const Result<Json> reply = co_await call(node->first, "admin/collections", std::move(parameters), commandTimeout);
-  if (!reply) co_return fail(fmt::format("{} {}", node->first, reply.error().message));
+  if (!reply) co_return blame(node->first, reply.error());
   co_return {};
 }
 
@@ -95,11 +96,11 @@ Task<Result<>> CloudFindings::primeLog(const Part& part, std::string leader, std
   };
   const Result<Json> log =
       co_await call(heir, path(heir, "get"), {{"distrib", "false"}, {"getVersions", "1"}}, commandTimeout);
-  if (!log) co_return fail(fmt::format("{} {}", heir, log.error().message));
+  if (!log) co_return blame(heir, log.error());
   if (!items(*log, "versions").empty()) co_return {};
   const Result<Json> written = co_await call(leader, path(leader, "update"), {{"update.distrib", "TOLEADER"}},
                                              commandTimeout, R"({"delete": {"query": "*:* -*:*"}})");
-  if (!written) co_return fail(fmt::format("{} {}", leader, written.error().message));
+  if (!written) co_return blame(leader, written.error());
   co_return {};
 }
 
@@ -112,7 +113,7 @@ Task<Result<>> CloudFindings::sendToTheBack(std::string member, const Slice& sli
                                             {"core_node_name", replica.id},
                                             {"rejoinAtHead", "false"}},
                                            commandTimeout);
-  if (!reply) co_return fail(fmt::format("{} {}", member, reply.error().message));
+  if (!reply) co_return blame(member, reply.error());
   co_return {};
 }
 

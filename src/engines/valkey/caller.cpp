@@ -16,7 +16,7 @@ Task<Result<std::vector<Reply>>> Caller::ask(std::string member, std::vector<Com
   const reconcile::Pod* pod = *running;
   net::RespServer server{pod->ip,
                          static_cast<std::uint16_t>(pod->seat.pool == sentinelPool ? sentinelPort : serverPort),
-                         "shardwarden", world_->materials.internalPassword, world_->materials.tls};
+                         reconcile::operatorUser, world_->materials.internalPassword, world_->materials.tls};
   if (server.tls) server.tls->serverName = reconcile::memberHost(world_->cluster, member);
   auto replies = co_await resp_->send(std::move(server), std::move(commands), callTimeout);
   if (!replies) {
@@ -29,7 +29,7 @@ Task<Result<std::vector<Reply>>> Caller::ask(std::string member, std::vector<Com
 
 Task<Result<>> Caller::tell(std::string member, std::vector<Command> commands, Error::Kind kind) const {
   const auto replies = co_await ask(member, std::move(commands));
-  if (!replies) co_return fail(fmt::format("{} {}", member, replies.error().message));
+  if (!replies) co_return blame(member, replies.error());
   for (const Reply& reply : *replies) {
     if (reply.kind != Reply::Kind::Error) continue;
     // An error may quote the command.

@@ -8,7 +8,7 @@
 #include "engines/valkey/replies.hpp"
 #include "engines/valkey/settings.hpp"
 
-// What both kinds know and do about a server.
+// What both kinds know of a server.
 namespace sw::valkey {
 
 // A member, and what it said of itself.
@@ -22,7 +22,7 @@ struct Server {
   std::vector<Reply> more;  // The replies to the kind's own questions.
   std::int64_t offset = 0;  // How far it has got in its replication stream.
 
-  // Takes in the replies to `questions` and then to the kind's own.
+  // Takes in the replies to the common questions and then to the kind's own.
   void hear(Result<std::vector<Reply>> replies);
 
   const std::string& name() const { return member.name; }
@@ -36,22 +36,8 @@ struct Server {
   std::optional<std::string> lagBehind(const Server& primary) const;
 };
 
-std::vector<Command> questions();
-
 // Asks every member of the pool at once. A replica that is behind is then given a moment to reach the position that
 // its primary showed.
 Task<std::vector<Server>> askPool(Caller caller, std::string pool, std::vector<Command> ownQuestions);
-
-// A member may be told things once it is admitted, until it is leaving.
-bool isActive(const reconcile::Plan& plan, const Server& server);
-
-// Stalls if its certificate is from an authority that the TLS Secret no longer has.
-void checkTrust(reconcile::Plan& plan, const Server& server);
-
-void keepUsers(reconcile::Plan& plan, const Caller& caller, const Server& server);
-
-// The Service for clients, the mounted files, and the live settings and users of the servers given.
-void keepServers(reconcile::Plan& plan, const Caller& caller, const LiveSettings& settings,
-                 const std::vector<const Server*>& servers);
 
 }  // namespace sw::valkey

@@ -21,7 +21,7 @@ std::map<std::string, Access> wantedAccess(const reconcile::Login& login) {
   if (login.passwords.empty()) access.insert("nopass");
   for (const std::string& password : login.passwords) access.insert("#" + sha256Hex(password));
   std::map<std::string, Access> users{{"default", {"off"}}};
-  users[login.username.empty() ? "default" : login.username] = std::move(access);
+  users[login.usernameOr("default")] = std::move(access);
   return users;
 }
 
@@ -63,7 +63,8 @@ bool isEnabled(std::string_view user, const std::vector<std::string>& aclList) {
 
 std::optional<std::string> objectionTo(const reconcile::Login& login) {
   const std::string& name = login.username;
-  if (name == "shardwarden" || name == "replication") return "the username " + name + " is the operator's own";
+  if (name == reconcile::operatorUser || name == "replication")
+    return "the username " + name + " is the operator's own";
   const auto plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || std::string_view("-_.@").contains(static_cast<char>(letter));
   };

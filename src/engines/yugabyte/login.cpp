@@ -16,15 +16,16 @@ std::string literal(std::string_view text) { return '\'' + escaped(text, "'", '\
 
 StringMap loginFiles(const reconcile::Login& login, const std::string& internalPassword) {
   if (login.passwords.empty()) return {{"login.wanted", "none"}};
-  const std::string user = login.username.empty() ? defaultUsername : login.username;
+  const std::string user = login.usernameOr(defaultUsername);
   // Ours comes first: should the file stop halfway, the next attempt can still log in.
   const auto roles = [&](const std::string& builtIn) {
-    std::vector<std::pair<std::string, std::string>> all{{ownRole, internalPassword}, {user, login.passwords.front()}};
+    std::vector<std::pair<std::string, std::string>> all{{reconcile::operatorUser, internalPassword},
+                                                         {user, login.password()}};
     if (user != builtIn) all.emplace_back(builtIn, internalPassword);
     return all;
   };
   std::string sql = fmt::format("\\set VERBOSITY terse\nCREATE ROLE {};\nCREATE ROLE {};\n\\set ON_ERROR_STOP on\n",
-                                name(ownRole), name(user));
+                                name(reconcile::operatorUser), name(user));
   for (const auto& [role, password] : roles("yugabyte"))
     sql += fmt::format("ALTER ROLE {} LOGIN SUPERUSER PASSWORD {};\n", name(role), literal(password));
   std::string cql;

@@ -9,6 +9,5 @@ namespace sw::yugabyte {
 StringMap loginFiles(const reconcile::Login& login, const std::string& internalPassword);
 
 // The operator's own role.
-inline constexpr auto ownRole = "shardwarden";
 
 }  // namespace sw::yugabyte

@@ -64,7 +64,9 @@ Task<> UniverseFindings::survey() {
 Task<Result<Json>> UniverseFindings::get(std::string member, std::string path) const {
   const bool master = world_.cluster.status.member(member)->pool == masterPool;
   const auto reply = co_await caller_.send(member, {"GET", path}, askTimeout, master ? masterPool : tserverHttp);
-  co_return reconcile::jsonOf(reply, "/error");
+  Result<Json> body = reconcile::jsonOf(reply, "/error");
+  if (reply && !body) body.error().message += " to " + path;
+  co_return body;
 }
 
 // The masters take a stopped server for alive for a minute, so each is asked itself.
@@ -101,7 +103,7 @@ Task<Result<Universe>> UniverseFindings::askLeader(std::string master) const {
        {"/dump-entities", &replies.entities}}};
   for (const auto& [path, into] : questions) {
     Result<Json> reply = co_await get(master, path);
-    if (!reply) co_return fail(fmt::format("{} {}", master, reply.error().message));
+    if (!reply) co_return blame(master, reply.error());
     *into = *std::move(reply);
   }
   std::optional<Universe> universe = Universe::parse(replies);
@@ -167,7 +169,7 @@ void UniverseFindings::reportMember(const api::Member& member) {
   } else if (unlisted_.contains(member.name)) {
     report.sighting = safety::Unknown{"does not agree with the masters yet"};
   } else {
-    report.sighting = safety::Known{member.name, server->version, joined};
+    report.sighting = safety::Known{server->version, joined};
   }
   if (master && seat != nullptr) report.role = seat->leads ? "primary" : "replica";
   if (!master && server && joined && reconcile::mountedFile(world_, openedFile)) report.role = "replica";

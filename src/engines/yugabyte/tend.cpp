@@ -38,10 +38,6 @@ std::string zonesOf(const reconcile::World& world) {
   return lines;
 }
 
-bool stays(const Plan& plan, const api::Member& member) {
-  return !member.leaving && !plan.unwanted.contains(member.name);
-}
-
 }  // namespace
 
 void UniverseFindings::tend(Plan& plan) const {
@@ -121,7 +117,7 @@ void UniverseFindings::changeMasters(Plan& plan, Commands& commands) const {
     whole = whole && master.votes && (world_.survey.healthy(master.server) || !plan.unwanted.contains(master.server));
   }
   for (const api::Member& member : plan.status.members) {
-    if (whole && member.pool == masterPool && member.admitted && stays(plan, member) && !masterOn(member.name) &&
+    if (whole && member.pool == masterPool && member.admitted && !plan.isToGo(member) && !masterOn(member.name) &&
         servers_.at(member.name) && plan.status.ledger.find(member.name) == nullptr) {
       return change("ADD_SERVER", member.name, "");
     }
@@ -134,7 +130,7 @@ bool UniverseFindings::changePlacement(Plan& plan, Commands& commands) const {
   int tservers = 0;
   bool allThere = std::ranges::count_if(universe_->catalog.replicas, &Replica::votes) >= spec_.replicationFactor;
   for (const api::Member& member : plan.status.members) {
-    if (member.pool != tserverPool || !stays(plan, member)) continue;
+    if (member.pool != tserverPool || plan.isToGo(member)) continue;
     const auto listed = universe_->tservers.find(member.name);
     if (listed == universe_->tservers.end()) {
       allThere = allThere && world_.isStuck(member.name);
@@ -162,7 +158,7 @@ bool UniverseFindings::changePlacement(Plan& plan, Commands& commands) const {
 void UniverseFindings::changeBlacklist(const Plan& plan, Commands& commands) const {
   for (const api::Member& member : plan.status.members) {
     const std::string address = tserverAddress(member.name);
-    if (member.pool == tserverPool && !stays(plan, member) && !universe_->blacklist.contains(address))
+    if (member.pool == tserverPool && plan.isToGo(member) && !universe_->blacklist.contains(address))
       commands.push_back("change_blacklist ADD " + address);
   }
   for (const std::string& address : universe_->blacklist) {
@@ -171,7 +167,7 @@ void UniverseFindings::changeBlacklist(const Plan& plan, Commands& commands) con
     const auto listed = universe_->tservers.find(name);
     // While a retired server still reads as alive, the balancer would give it tablets.
     const bool lifted =
-        member != nullptr ? stays(plan, *member) : listed == universe_->tservers.end() || !listed->second.alive;
+        member != nullptr ? !plan.isToGo(*member) : listed == universe_->tservers.end() || !listed->second.alive;
     if (lifted && address == tserverAddress(name)) commands.push_back("change_blacklist REMOVE " + address);
   }
 }
@@ -180,8 +176,9 @@ void UniverseFindings::changeBlacklist(const Plan& plan, Commands& commands) con
 bool UniverseFindings::setLogins(Plan& plan, Commands& commands, StringMap& files) const {
   const std::optional<reconcile::Login>& login = world_.materials.login;
   if (!login || login->passwords.empty()) return login.has_value();
-  if (login->username == ownRole) {
-    plan.stallOn("InvalidConfig", fmt::format("the username {} is the operator's own. Choose another", ownRole));
+  if (login->username == reconcile::operatorUser) {
+    plan.stallOn("InvalidConfig",
+                 fmt::format("the username {} is the operator's own. Choose another", reconcile::operatorUser));
     return false;
   }
   const std::string wanted = loginFiles(*login, world_.materials.internalPassword).at("login.wanted");

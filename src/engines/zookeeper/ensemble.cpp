@@ -14,7 +14,7 @@ using reconcile::Plan;
 using reconcile::World;
 
 net::ZkServer addressOf(const World& world, const reconcile::Pod& pod) {
-  return {pod.ip, clientPort, fmt::format("{}:{}", user, world.materials.internalPassword)};
+  return {pod.ip, clientPort, fmt::format("{}:{}", reconcile::operatorUser, world.materials.internalPassword)};
 }
 
 Task<Result<std::string>> askMode(net::ZooKeeperClient& client, const World& world, std::string member) {
@@ -80,7 +80,7 @@ Task<> Ensemble::readVoters(Session leader) {
 }
 
 Result<Session> Ensemble::session() const {
-  if (!leader_) return fail(fmt::format("{} {}", dialect_->title, leader_.error().message));
+  if (!leader_) return blame(dialect_->title, leader_.error());
   return closed_ ? leader_ : fail(dialect_->title + " is still open to strangers");
 }
 
@@ -97,7 +97,7 @@ void Ensemble::report(reconcile::Findings& findings) const {
     if (server.silence) {
       report.sighting = safety::Unknown{server.silence->message, false, leader_.has_value()};
     } else {
-      report.sighting = safety::Known{.identity = name, .joined = leader_ && votes && !server.mode.empty()};
+      report.sighting = safety::Known{.joined = leader_ && votes && !server.mode.empty()};
     }
   }
   findings.quorums.push_back(quorum);

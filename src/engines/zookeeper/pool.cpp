@@ -1,7 +1,8 @@
 #include "engines/zookeeper/pool.hpp"
 
+#include <fmt/core.h>
+
 #include "base/crypto.hpp"
-#include "reconcile/names.hpp"
 #include "reconcile/process.hpp"
 #include "zookeeper_scripts.hpp"
 
@@ -43,8 +44,9 @@ std::string service(const api::Cluster& cluster, std::string_view pool) {
 
 void addFiles(const reconcile::World& world, StringMap& files, StringMap& secretFiles) {
   for (const auto& [name, content] : scripts) files.emplace(name, content);
-  const std::string hash = toBase64(sha1(fmt::format("{}:{}", user, world.materials.internalPassword)));
-  secretFiles["zookeeper.digest"] = fmt::format("{}:{}", user, hash);
+  const std::string hash =
+      toBase64(sha1(fmt::format("{}:{}", reconcile::operatorUser, world.materials.internalPassword)));
+  secretFiles["zookeeper.digest"] = fmt::format("{}:{}", reconcile::operatorUser, hash);
 }
 
 }  // namespace sw::zookeeper

@@ -12,7 +12,6 @@ inline constexpr auto defaultImage = "docker.io/library/zookeeper:3.9.4";
 inline constexpr int clientPort = 2181;
 inline constexpr int quorumPort = 2888;
 inline constexpr int electionPort = 3888;
-inline constexpr auto user = "shardwarden";  // Its password is the internal one.
 
 struct Spec : api::SidePool {
   std::string image;

@@ -1,6 +1,7 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include "reconcile/names.hpp"
 #include "reconcile/progress.hpp"
 #include "reconcile/spread.hpp"
 #include "reconcile/steps.hpp"
@@ -23,7 +24,7 @@ class Chooser {
     for (const Shard& shard : world_.findings->shards) {
       for (const safety::Copy& copy : shard.copies) {
         const Host* from = spread_.host(copy.member);
-        if (from != nullptr && isToBeEmptied(*from->member) && isFree(shard)) evacuate(shard, *from);
+        if (from != nullptr && plan_.isToGo(*from->member) && isFree(shard)) evacuate(shard, *from);
       }
       if (std::ssize(shard.copies) < shard.wanted && !shard.copies.empty() && isSound(shard) && isFree(shard))
         topUp(shard);
@@ -38,8 +39,6 @@ class Chooser {
   }
 
  private:
-  bool isToBeEmptied(const api::Member& member) const { return member.leaving || plan_.unwanted.contains(member.name); }
-
   bool isFree(const Shard& shard) const {
     return shard.replicable && plan_.status.moves.size() < mostMoves &&
            std::ranges::count(plan_.status.moves, shard.name, &api::Move::shard) == 0;
@@ -69,7 +68,7 @@ class Chooser {
   void evacuate(const Shard& shard, const Host& from) {
     const auto stays = [&](const safety::Copy& copy) {
       const Host* host = spread_.host(copy.member);
-      return host != nullptr && !isToBeEmptied(*host->member);
+      return host != nullptr && !plan_.isToGo(*host->member);
     };
     const auto staying = std::ranges::count_if(shard.copies, stays);
     const int declared = world_.findings->mover()->declaredCopies(shard.name);

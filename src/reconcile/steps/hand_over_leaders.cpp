@@ -1,7 +1,8 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <span>
 
-#include "reconcile/names.hpp"
 #include "reconcile/steps.hpp"
 
 namespace sw::reconcile {

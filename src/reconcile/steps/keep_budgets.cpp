@@ -1,5 +1,4 @@
 #include "reconcile/backstops.hpp"
-#include "reconcile/names.hpp"
 #include "reconcile/steps.hpp"
 
 namespace sw::reconcile {

@@ -22,9 +22,9 @@ void create(Plan& plan, const std::string& name, const StringMap& values) {
 
 StringMap connectionDetails(const World& world, const Login& login) {
   const Endpoint endpoint = world.engine->endpoint(world.cluster);
-  const std::string username = login.username.empty() ? endpoint.defaultUsername : login.username;
+  const std::string username = login.usernameOr(endpoint.defaultUsername);
   const std::string host = serviceHost(world.cluster, world.cluster.name);
-  const std::string& password = login.passwords.front();
+  const std::string password = login.password();
   return {{"username", username},
           {"password", password},
           {"host", host},

@@ -25,10 +25,14 @@ void create(Plan& plan, const api::Member& member) {
   if (plan.mountsMissing ||
       (member.ephemeral ? hasLostVolume(plan.world, member) : claim == nullptr || claim->deleting))
     return;
-  if (const std::optional<Json> inputs = inputsFor(plan, member)) {
-    plan.request("creating Pod " + member.name, kube::Verb::Create, kube::pods, member.name,
-                 podManifest(plan.world, plan.status, member, *inputs));
-  }
+  const std::optional<Json> inputs = inputsFor(plan, member);
+  if (!inputs) return;
+  Json pod = podManifest(plan.world, plan.status, member, *inputs);
+  // A role that is known already spares the pod a patch as it starts.
+  const auto report = plan.world.findings->members.find(member.name);
+  const std::string role = report == plan.world.findings->members.end() ? "" : report->second.role.value_or("");
+  if (!role.empty()) pod.at("metadata").at("labels").as_object()[label::role] = role;
+  plan.request("creating Pod " + member.name, kube::Verb::Create, kube::pods, member.name, std::move(pod));
 }
 
 // The kubelet would take another second to remove the object, and nothing of the pod runs any more.

@@ -1,8 +1,10 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include "reconcile/names.hpp"
 #include "reconcile/progress.hpp"
 #include "reconcile/steps.hpp"
+#include "reconcile/survey.hpp"
 
 namespace sw::reconcile {
 namespace {
@@ -62,7 +64,7 @@ void release(Plan& plan, Shard shard, api::Move& move) {
 
 bool cannotTakeIt(const Plan& plan, const std::string& name) {
   const api::Member* member = plan.status.member(name);
-  return member == nullptr || member->leaving || plan.unwanted.contains(name) || plan.world.isStuck(name);
+  return member == nullptr || plan.isToGo(*member) || plan.world.isStuck(name);
 }
 
 // False when the move has ended.

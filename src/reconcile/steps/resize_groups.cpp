@@ -1,8 +1,9 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 #include <tuple>
 
-#include "reconcile/names.hpp"
 #include "reconcile/placement.hpp"
 #include "reconcile/progress.hpp"
 #include "reconcile/steps.hpp"

@@ -1,6 +1,7 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include "reconcile/names.hpp"
 #include "reconcile/progress.hpp"
 #include "reconcile/steps.hpp"
 

@@ -1,8 +1,9 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 #include <tuple>
 
-#include "reconcile/names.hpp"
 #include "reconcile/progress.hpp"
 #include "reconcile/steps.hpp"
 

@@ -35,12 +35,6 @@ TEST(Protocol, EachVerbHasItsMethodAndPath) {
             "PUT /api/v1/namespaces/db/pods/a/status?fieldManager=shardwarden");
 }
 
-TEST(Protocol, ADryRunDeleteSaysSoInItsOptions) {
-  EXPECT_EQ(
-      toCall({.verb = Verb::Delete, .ref = pod, .body = json::object{{"gracePeriodSeconds", 1}}, .dryRun = true}).body,
-      R"({"gracePeriodSeconds":1,"dryRun":["All"]})");
-}
-
 TEST(Protocol, AStatusKeepsItsMessageUnlessItIsAboutASecret) {
   constexpr auto status = R"({"kind": "Status", "message": "bad value hunter2"})";
   EXPECT_EQ(statusError(pods, 422, status).error().message, "bad value hunter2");

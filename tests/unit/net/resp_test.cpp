@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "net/resp_client.hpp"
 #include "net/resp_codec.hpp"
 #include "support/loopback.hpp"
 
@@ -12,13 +13,15 @@ struct Resp : testing::Loopback {
   }
 
   Result<std::vector<Reply>> ping(const RespServer& server, Duration timeout = 5s) {
-    return run(loop.resp().send(server, {{"PING"}}, timeout));
+    return run(client->send(server, {{"PING"}}, timeout));
   }
+
+  std::unique_ptr<RespClient> client = makeRespClient(loop);
 };
 
 TEST_F(Resp, APipelineGetsOneReplyForEachCommand) {
   const auto server = scripted({"*3\r\n:7\r\n$-1\r\n*1\r\n$2\r\nhi\r\n-ERR no\r\n"});
-  const auto replies = run(loop.resp().send(server, {{"A", "b c"}, {"D"}}, 5s)).value();
+  const auto replies = run(client->send(server, {{"A", "b c"}, {"D"}}, 5s)).value();
   EXPECT_EQ(heard, std::vector<std::string>{"*2\r\n$1\r\nA\r\n$3\r\nb c\r\n*1\r\n$1\r\nD\r\n"});
   ASSERT_EQ(replies.size(), 2);
   EXPECT_EQ(replies[0].items.at(0).text, "7");
@@ -66,7 +69,7 @@ TEST_F(Resp, AClosedPortIsRefusedAndSilenceIsATimeout) {
 
 TEST_F(Resp, DestroyingACallClosesItsConnection) {
   {
-    auto call = loop.resp().send(scripted({}), {{"PING"}}, 1min);
+    auto call = client->send(scripted({}), {{"PING"}}, 1min);
     call.start();
     while (heard.empty()) runFor(1ms);
   }

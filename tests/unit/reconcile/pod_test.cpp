@@ -3,6 +3,7 @@
 #include "base/yaml.hpp"
 #include "reconcile/manifests.hpp"
 #include "reconcile/overlay.hpp"
+#include "reconcile/placement.hpp"
 #include "reconcile/world.hpp"
 
 namespace sw::reconcile {
@@ -94,6 +95,14 @@ TEST_F(APod, KeepsItsDataOnItsOwnClaimWhateverTheTemplateSays) {
       containers: [{name: db, volumeMounts: [{name: scratch, mountPath: /data}]}])");
   EXPECT_EQ(text(items(pod, "spec", "volumes").at(0), "persistentVolumeClaim", "claimName"), member.name);
   EXPECT_EQ(at(items(pod, "spec", "containers").at(0), "volumeMounts"), yaml("[{name: data, mountPath: /data}]"));
+}
+
+TEST(AMember, HasTheZoneOfItsNodeWithoutAnyPlacementKey) {
+  Node node;
+  node.labels["topology.kubernetes.io/zone"] = "north";
+  World world{.nodes = std::make_shared<const Nodes>(Nodes{{"node-1", node}})};
+  world.pods["db-n0"].node = "node-1";
+  EXPECT_EQ(zoneOf(world, "db-n0"), "north");
 }
 
 }  // namespace

@@ -102,7 +102,7 @@ void Scene::stop(const MemberName& name) {
 
 void Scene::heal(const MemberName& name) {
   member(name).presence = Presence::Ready;
-  member(name).sighting = Known{.identity = name, .joined = true};
+  member(name).sighting = Known{.joined = true};
   setCopies(survey, name, Sync::InSync, true);
 }
 

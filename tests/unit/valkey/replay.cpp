@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "engines/valkey/engines.hpp"
+#include "reconcile/survey.hpp"
 
 namespace sw::valkey {
 namespace {

@@ -1,9 +1,11 @@
 #include "engines/valkey/cluster/findings.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "engines/valkey/tend.hpp"
 #include "engines/valkey/users.hpp"
-#include "reconcile/names.hpp"
 
 namespace sw::valkey {
 namespace {
@@ -72,8 +74,7 @@ reconcile::MemberReport ClusterFindings::reportOn(const ClusterNode& node) const
     return report;
   }
   const bool spent = shard.index >= topology_.wantedShards && !shard.owner;
-  report.sighting =
-      safety::Known{node.self().id, std::string(node.facts.text("valkey_version")), spent || hasItsPlace(node, shard)};
+  report.sighting = safety::Known{std::string(node.facts.text("valkey_version")), spent || hasItsPlace(node, shard)};
   report.role = !node.isPrimary() ? "replica" : shard.owner && &node == shard.head ? "primary" : "";
   report.needsRestart = settings_.leaveResidue(node.facts.text(stampSetting));
   return report;

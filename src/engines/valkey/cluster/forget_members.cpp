@@ -1,5 +1,6 @@
+#include <fmt/core.h>
+
 #include "engines/valkey/cluster/findings.hpp"
-#include "reconcile/names.hpp"
 
 namespace sw::valkey {
 namespace {

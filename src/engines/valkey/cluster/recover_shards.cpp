@@ -1,9 +1,11 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <tuple>
 
 #include "engines/valkey/cluster/findings.hpp"
 #include "engines/valkey/cluster/slots.hpp"
-#include "reconcile/names.hpp"
+#include "engines/valkey/tend.hpp"
 #include "reconcile/progress.hpp"
 
 namespace sw::valkey {

@@ -1,9 +1,11 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "engines/valkey/cluster/findings.hpp"
 #include "engines/valkey/cluster/slots.hpp"
+#include "engines/valkey/tend.hpp"
 #include "engines/valkey/users.hpp"
-#include "reconcile/names.hpp"
 #include "reconcile/progress.hpp"
 
 namespace sw::valkey {

@@ -2,7 +2,7 @@
 
 #include "engines/valkey/pod.hpp"
 #include "engines/valkey/sentinel/findings.hpp"
-#include "reconcile/names.hpp"
+#include "engines/valkey/tend.hpp"
 
 namespace sw::valkey {
 namespace {
@@ -16,7 +16,7 @@ std::vector<Command> watchOrders(const reconcile::Plan& plan, const Sentinel& se
   std::vector<Command> commands;
   if (sentinel.primary) commands.push_back({"SENTINEL", "REMOVE", name});
   commands.push_back({"SENTINEL", "MONITOR", name, primary.host, std::to_string(serverPort), quorumOf(plan)});
-  commands.push_back({"SENTINEL", "SET", name, "auth-user", "shardwarden", "auth-pass",
+  commands.push_back({"SENTINEL", "SET", name, "auth-user", reconcile::operatorUser, "auth-pass",
                       plan.world.materials.internalPassword, "down-after-milliseconds", "5000", "failover-timeout",
                       "10000", "parallel-syncs", "16"});
   return commands;

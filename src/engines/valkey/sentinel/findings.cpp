@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engines/valkey/pod.hpp"
+#include "engines/valkey/tend.hpp"
 #include "reconcile/names.hpp"
 
 namespace sw::valkey {
@@ -37,7 +38,7 @@ SentinelFindings::SentinelFindings(const Caller& caller, std::vector<Server> ser
     quorum.voters.push_back(sentinel.name());
   }
   founded = primary != nullptr;
-  size = std::max(0, static_cast<int>(ensemble_.servers.size()) - 1);
+  size = std::max(0, caller.world().sizeOf(serverPool) - 1);
   if (primary == nullptr || primary->isLoading()) outage = "no primary serves";
 }
 
@@ -47,7 +48,7 @@ reconcile::MemberReport SentinelFindings::reportOn(const Server& member, bool jo
   report.remembered =
       anySentinel([&](const Sentinel& sentinel) { return sentinel.names(member) || sentinel.entryFor(member); });
   if (member.answers()) {
-    report.sighting = safety::Known{member.host, std::string(member.facts.text("valkey_version")), joined};
+    report.sighting = safety::Known{std::string(member.facts.text("valkey_version")), joined};
   } else {
     // There is one shard, and every server is listed as a copy of it.
     const bool heard = anySentinel([&](const Sentinel& sentinel) { return sentinel.reaches(member); });

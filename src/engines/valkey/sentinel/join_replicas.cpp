@@ -1,6 +1,8 @@
+#include <fmt/core.h>
+
 #include "engines/valkey/pod.hpp"
 #include "engines/valkey/sentinel/findings.hpp"
-#include "reconcile/names.hpp"
+#include "engines/valkey/tend.hpp"
 
 namespace sw::valkey {
 

@@ -1,7 +1,9 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "engines/valkey/sentinel/findings.hpp"
-#include "reconcile/names.hpp"
+#include "engines/valkey/tend.hpp"
 #include "reconcile/progress.hpp"
 
 namespace sw::valkey {
