@@ -34,6 +34,14 @@ cat >config.d/zz-member.xml <<END
 </clickhouse>
 END
 
+# The server tells a change by a file's time in whole seconds, and so misses a second one within the same second.
+seen=
+while sleep 1; do
+  mounted=$(readlink $ours/..data)
+  if [ "$mounted" != "$seen" ]; then touch config.d/01-spec.xml users.d/01-spec.xml; fi
+  seen=$mounted
+done &
+
 await_name
 export CLICKHOUSE_WATCHDOG_ENABLE=0
 exec clickhouse-server --config-file=/tmp/etc/config.xml
