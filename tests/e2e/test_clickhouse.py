@@ -1,13 +1,15 @@
 """ClickHouseCluster, against real ClickHouse 18.16 and ZooKeeper."""
 
 import json
+import os
+from pathlib import Path
 
 import pytest
 
 from harness import shardwarden
 from harness.clickhouse import ClickHouse
 from harness.database import CALL_ERRORS, RefusedError, promise_kept
-from harness.faults import lose_volume, wipe_disk
+from harness.faults import frozen, lose_volume, wipe_disk
 from harness.managed import MOVABLE
 from harness.nodes import NODES, Drains, uncordon_all
 from harness.wait import throughout, until
@@ -212,10 +214,12 @@ def test_a_lost_disk_is_rebuilt_and_a_lost_last_copy_waits_for_a_person(clickhou
 
     (last,) = clickhouse.edit(replicas=1).wait_ready().shard(1)
     lose_volume(clickhouse, last)
+    until("its successor can no longer fetch from it", lambda: clickhouse.namespace.is_gone(last))
     assert f"accept-data-loss={last.name}" in clickhouse.wait_stalled("DataUnavailable")
     clickhouse.annotate("accept-data-loss", last.name)
     wait_retired(clickhouse, last)
     assert clickhouse.sql("SELECT count() FROM `rows local`", clickhouse.shard(1)[0]) == ["0"]
+    assert_no_stale_replicas(clickhouse)
 
 
 @long
@@ -227,6 +231,25 @@ def test_an_ephemeral_replica_is_fenced_and_replaced_before_it_is_evicted(clickh
     with promise_kept(clickhouse):
         assert "takes new data" in namespace.evict(old).message
         clickhouse.wait_replaced([old])
+
+
+@long
+def test_a_server_takes_a_change_to_its_files_that_their_times_do_not_show(clickhouse, namespace):
+    """As when two changes fall in one second."""
+    (pod,) = clickhouse.create(replicas=1).pods()
+    throughout("it serves, and reads its files", lambda: clickhouse.sql("SELECT 1", pod))
+    mounted = f"[0-9]*/root/var/lib/kubelet/pods/{pod.uid}/volumes/*projected/shardwarden-operator"
+    folder = next(Path("/proc").glob(mounted))
+    users, times = (folder / "users.xml").read_text(), {file: file.stat() for file in folder.glob("*.xml")}
+
+    with frozen(pod):
+        clickhouse.password = "second"
+        namespace["secrets"].patch("events-auth", {"stringData": {"password": clickhouse.password}})
+        until("the file has changed", lambda: (folder / "users.xml").read_text() != users)
+        for file, before in times.items():
+            os.utime(file, (before.st_atime, before.st_mtime))
+
+    until("the new password works", lambda: clickhouse.sql("SELECT 1", pod), 20, tolerating=CALL_ERRORS)
 
 
 @long

@@ -68,6 +68,7 @@ class ClusterFindings : public reconcile::Findings {
 
   // forget.cpp
   Task<> readRecords();
+  Task<> findStrays();
   void forget(reconcile::Plan& plan) const;
   bool isUnrecorded(const Server& server) const;
   Task<Result<>> removeReplica(std::string member) const;

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "engines/clickhouse/findings.hpp"
 #include "engines/clickhouse/move.hpp"
+#include "engines/clickhouse/pod.hpp"
 
 namespace sw::clickhouse {
 namespace {
@@ -69,6 +70,29 @@ Task<> ClusterFindings::readRecords() {
   }
 }
 
+// A shard's last copy is given up without anyone to name its tables. Its successor would wait for its parts for ever.
+Task<> ClusterFindings::findStrays() {
+  std::set<std::string> paths;
+  for (const Server& server : servers_) {
+    for (const auto& [name, table] : server.tables) {
+      if (server.lag && table.queued > 0) paths.insert(table.path);
+    }
+  }
+  if (!session_ || paths.empty()) co_return;
+  std::vector<zookeeper::ZkRequest> requests;
+  requests.reserve(paths.size());
+  for (const std::string& path : paths) requests.push_back({Op::List, path + "/replicas"});
+  const auto replies = co_await session_->read(std::move(requests));
+  if (!replies) co_return;
+  const std::string ours = fmt::format("{}-{}-n", world_.cluster.name, poolName);
+  for (std::size_t at = 0; const std::string& path : paths) {
+    for (const std::string& replica : replies->at(at++).children) {
+      if (replica.starts_with(ours) && world_.cluster.status.member(replica) == nullptr)
+        remains_[replica].left.insert(path);
+    }
+  }
+}
+
 bool ClusterFindings::isUnrecorded(const Server& server) const {
   const auto remains = remains_.find(server.name());
   return remains == remains_.end() || !std::ranges::includes(remains->second.recorded, pathsOn(server));
@@ -77,16 +101,17 @@ bool ClusterFindings::isUnrecorded(const Server& server) const {
 void ClusterFindings::forget(reconcile::Plan& plan) const {
   for (const auto& [member, remains] : remains_) {
     const auto server = std::ranges::find(servers_, member, &Server::name);
-    if (server == servers_.end()) {
+    const bool retired = server == servers_.end();
+    if (retired && remains.left.empty()) {
       plan.act({"clearing the record of " + member,
                 [this, &member] { return session_->write({{Op::Delete, recordOf(member)}}); }});
-    } else if (server->answers() && isUnrecorded(*server)) {
+    } else if (!retired && server->answers() && isUnrecorded(*server)) {
       std::string content;
       for (const std::string& path : pathsOn(*server)) content += path + "\n";
       plan.order("noting the tables of " + member,
                  [this, &member, content] { return writeRecord(*session_, recordOf(member), content); });
-    } else if (!server->answers() && !remains.left.empty() &&
-               (plan.forgettable.contains(member) || !server->member.leaving)) {
+    } else if (retired || (!server->answers() && !remains.left.empty() &&
+                           (plan.forgettable.contains(member) || !server->member.leaving))) {
       plan.order("unregistering " + member, [this, &member] { return removeReplica(member); });
     }
   }

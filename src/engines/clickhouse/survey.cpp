@@ -36,6 +36,7 @@ Task<> ClusterFindings::survey(net::HttpClient& http, net::ZooKeeperClient& clie
   ensemble_->report(*this);
   session_ = ensemble_->session();
   co_await readRecords();
+  co_await findStrays();
   if (!session_) outage = session_.error().message;
 
   for (Server& server : servers_) noteWhatNewcomersLack(server);
