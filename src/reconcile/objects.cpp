@@ -115,7 +115,8 @@ Pod Pod::parse(const Json& object) {
           troubleOf(object),
           server != containers.end() && flag(*server, "started"),
           server != containers.end() && foundItsDiskEmpty(*server),
-          std::move(ports)};
+          std::move(ports),
+          api::read<Time>(at(meta, "creationTimestamp"))};
 }
 
 Claim Claim::parse(const Json& object) {

@@ -60,6 +60,7 @@ struct Pod : Meta {
   bool started = false;              // Its server's container has passed its startup probe.
   bool blank = false;                // Its server will not start, having found its disk empty. See roster.sh.
   std::map<std::string, int> ports;  // By name, as this pod has them, whatever the spec says by now.
+  Time created;
 
   static Pod parse(const Json& object);
   bool operator==(const Pod&) const = default;

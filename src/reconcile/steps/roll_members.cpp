@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 #include <tuple>
 
 #include "reconcile/progress.hpp"
@@ -69,7 +70,19 @@ class Roll {
   }
 
   // It restarts in place even if it is to go, since its data cannot be copied off until it runs.
-  bool awaitsCure(const api::Member& member) const { return isFailing(member) && isOutdated(world_, member); }
+  bool awaitsCure(const api::Member& member) const {
+    return isFailing(member) && (isOutdated(world_, member) || isOverlooked(*world_.pod(member.name)));
+  }
+
+  // When a pod that repelled it goes, the scheduler of Kubernetes 1.34 takes five minutes to look at it again.
+  // A new pod gets its turn at once.
+  bool isOverlooked(const Pod& pod) const {
+    const auto isPlacedSince = [&](const Pod& other) {
+      return other.seat.pool == pool_.name && !other.node.empty() && other.created >= pod.created;
+    };
+    return pod.trouble->message.contains("existing pods anti-affinity") &&
+           std::ranges::any_of(std::views::values(world_.pods), isPlacedSince);
+  }
 
   // The best canary comes first: one that is broken anyway, else a follower that can come back where it is.
   std::vector<api::Member> membersDue() const {
