@@ -119,7 +119,7 @@ def sentinel(settings: Settings) -> list[str]:
 
 
 def verdict(settings: Settings) -> list[str]:
-    """Valkey: evict a replica, as the API server times the webhook and a client the call; then each command"""
+    """Valkey: evict a replica, as the API server and a client time it; then each command"""
     times: dict[str, list[float]] = defaultdict(list)
     with alone() as namespace:
         cluster = Ours(namespace).create_with(settings.shards)
