@@ -19,7 +19,7 @@ Task<> Clock::sleep(Duration delay) {
 
 Task<bool> Clock::poll(Duration limit, std::function<Task<bool>()> ask) {
   const Duration deadline = monotonic() + limit;
-  for (Backoff pause{10ms, 100ms}; !co_await ask(); co_await sleep(pause.next())) {
+  for (Backoff pause{2ms, 50ms}; !co_await ask(); co_await sleep(pause.next())) {
     if (monotonic() >= deadline) co_return false;
   }
   co_return true;

@@ -66,14 +66,4 @@ bool isValidAt(std::string_view pem, Time time) {
   return certificate && X509_cmp_time(X509_get0_notAfter(certificate.get()), &then) > 0;
 }
 
-Result<std::string> certificateSerial(std::string_view pem) {
-  const Certificate certificate = nextCertificate(reading(pem));
-  if (!certificate) return failure("invalid certificate");
-  const BigNumber serial(ASN1_INTEGER_to_BN(X509_get0_serialNumber(certificate.get()), nullptr));
-  char* digits = BN_bn2hex(serial.get());
-  std::string hex = digits;
-  OPENSSL_free(digits);
-  return hex;
-}
-
 }  // namespace sw::net

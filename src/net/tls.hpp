@@ -31,7 +31,4 @@ Result<KeyPair> selfSigned(std::vector<std::string> dnsNames, Duration validFor)
 // False if it has expired by then, or is no certificate.
 bool isValidAt(std::string_view pem, Time time);
 
-// The first certificate's serial number, in upper-case hexadecimal.
-Result<std::string> certificateSerial(std::string_view pem);
-
 }  // namespace sw::net

@@ -42,13 +42,13 @@ Task<Result<>> Caller::tell(std::string member, std::vector<Command> commands, E
 
 Task<Result<>> Caller::await(std::string member, Command command, std::function<bool(const Reply&)> holds,
                              Duration limit, std::string otherwise) const {
-  const Duration deadline = clock_->monotonic() + limit;
-  for (Backoff pause{2ms, 50ms}; clock_->monotonic() < deadline;) {
-    const auto replies = co_await ask(member, {command});
-    if (replies && holds(replies->front())) co_return {};
-    co_await clock_->sleep(pause.next());
-  }
+  if (co_await clock_->poll(limit, [&] { return answers(member, command, holds); })) co_return {};
   co_return fail(std::move(otherwise));
+}
+
+Task<bool> Caller::answers(std::string member, Command command, std::function<bool(const Reply&)> holds) const {
+  const auto replies = co_await ask(std::move(member), {std::move(command)});
+  co_return replies.has_value() && holds(replies->front());
 }
 
 reconcile::Action Caller::order(std::string name, std::string member, std::vector<Command> commands,

@@ -35,6 +35,8 @@ class Caller {
   const reconcile::World& world() const { return *world_; }
 
  private:
+  Task<bool> answers(std::string member, Command command, std::function<bool(const Reply&)> holds) const;
+
   net::RespClient* resp_;
   Clock* clock_;
   const reconcile::World* world_;

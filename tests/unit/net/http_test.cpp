@@ -1,5 +1,6 @@
 #include "net/http_client.hpp"
 #include "net/http_server.hpp"
+#include "net/openssl.hpp"
 #include "support/loopback.hpp"
 
 namespace sw::net {
@@ -141,11 +142,9 @@ TEST_F(Https, ConnectionsWithTheSameCertificatesShareAContext) {
 }
 
 TEST_F(Https, EachCertificateHasItsOwnSerial) {
-  const std::string serial = certificateSerial(keys.certificatePem).value();
-  EXPECT_EQ(serial.size(), 32);
-  EXPECT_EQ(serial.find_first_not_of("0123456789ABCDEF"), std::string::npos);
-  EXPECT_NE(serial, certificateSerial(selfSigned({"a"}, 1h)->certificatePem).value());
-  EXPECT_FALSE(certificateSerial("not a certificate"));
+  const auto one = openssl::nextCertificate(openssl::reading(keys.certificatePem));
+  const auto other = openssl::nextCertificate(openssl::reading(selfSigned({"a"}, 1h)->certificatePem));
+  EXPECT_NE(ASN1_INTEGER_cmp(X509_get0_serialNumber(one.get()), X509_get0_serialNumber(other.get())), 0);
 }
 
 }  // namespace
