@@ -10,6 +10,7 @@ using safety::Sync;
 
 Task<> ClusterFindings::survey() {
   std::vector<Task<>> asking;
+  asking.reserve(world_.cluster.status.members.size());
   for (const api::Member& member : world_.cluster.status.members) asking.push_back(askPeer(member.name));
   size = world_.sizeOf(poolName);
   co_await all(std::move(asking));

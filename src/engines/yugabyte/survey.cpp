@@ -29,6 +29,7 @@ std::vector<std::string> votersOf(const Tablet& tablet) {
 
 Task<> UniverseFindings::survey() {
   std::vector<Task<>> asking;
+  asking.reserve(world_.cluster.status.members.size());
   for (const api::Member& member : world_.cluster.status.members) asking.push_back(askServer(member));
   size = world_.sizeOf(tserverPool);
   co_await all(std::move(asking));
