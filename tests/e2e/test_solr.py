@@ -74,8 +74,7 @@ def test_a_new_pod_port_loses_no_document_and_the_service_answers_throughout(sol
 @long
 def test_a_leader_that_is_deleted_around_the_gate_gives_way_first(solr, namespace):
     solr.create_small(replicas=2).add_collection("books", 4, 2)
-    leader = next(replica for replica in solr.replicas()["books/shard1"] if replica.get("leader"))
-    victim = namespace.pod(leader["node_name"].partition(".")[0])
+    victim = namespace.pod(solr.leader("books/shard1"))
 
     with promise_kept(solr):
         namespace["pods"].delete(victim.name)
@@ -84,6 +83,22 @@ def test_a_leader_that_is_deleted_around_the_gate_gives_way_first(solr, namespac
             lambda: "Rejoin the shard leader election" in namespace["pods"].text(f"{victim.name}/log"),
         )
         solr.wait_replaced([victim])
+
+
+@long
+@pytest.mark.parametrize("version", [VERSION, OLDER_VERSION])
+def test_a_handover_beside_a_new_replica_sends_no_replica_into_recovery(solr, version):
+    solr.create_small(version=version, replicas=3).add_collection("books", 1, 2)
+    solr.admin("ADDREPLICA", collection="books", shard="shard1", waitForFinalState="true")
+    solr.write("books")  # all that the new replica's log holds
+    leader = solr.namespace.pod(solr.leader("books/shard1"))
+    recoveries = {pod.name: solr.recoveries(pod) for pod in solr.pods() if pod.name != leader.name}
+
+    until("it may go", lambda: solr.namespace.evict(leader.name).granted)
+    solr.wait_replaced([leader])
+
+    assert recoveries == {pod.name: solr.recoveries(pod) for pod in solr.pods() if pod.name != leader.name}
+    assert solr.wrong() == []
 
 
 @long

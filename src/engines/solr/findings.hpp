@@ -12,6 +12,8 @@
 
 namespace sw::solr {
 
+inline constexpr Duration commandTimeout = 20s;
+
 // What a node said of itself.
 struct Node {
   std::optional<Error> silence;
@@ -31,10 +33,12 @@ class CloudFindings : public reconcile::Findings, public reconcile::Mover {
   // tend.cpp
   void tend(reconcile::Plan& plan) const override;
 
+  // election.cpp
+  Task<Result<>> handOver(safety::MemberName from, safety::Transfer transfer) const override;
+
   // verbs.cpp
   const reconcile::Mover* mover() const override { return state_ ? this : nullptr; }
   int declaredCopies(const std::string& shard) const override { return parts_.at(shard).declared; }
-  Task<Result<>> handOver(safety::MemberName from, safety::Transfer transfer) const override;
   Task<Result<>> addCopy(api::Move move) const override;
   Task<Result<>> dropCopy(api::Move move) const override;
 
@@ -65,7 +69,7 @@ class CloudFindings : public reconcile::Findings, public reconcile::Mover {
                           std::string body = "") const;
   Task<Result<>> command(StringMap parameters) const;
   Task<Result<>> removeReplica(const Slice& slice, const Replica& replica) const;
-  Task<Result<>> primeLog(const Part& part, std::string leader, std::string heir) const;
+  Task<Result<>> evenOutLogs(const Part& part, std::string leader) const;
   Task<Result<>> sendToTheBack(std::string member, const Slice& slice, const Replica& replica) const;
   Task<bool> leads(const Slice& slice, std::string member) const;
 

@@ -47,7 +47,29 @@ std::string overseerIn(std::string_view election) {
   return id.substr(start, id.rfind("-n_") - start);
 }
 
+Task<Result<>> readTerms(zookeeper::Session session, std::vector<Slice>* slices) {
+  std::vector<zookeeper::ZkRequest> requests;
+  requests.reserve(slices->size());
+  for (const Slice& slice : *slices) requests.push_back({Op::Get, termsPath(slice)});
+  const auto replies = co_await session.read(std::move(requests));
+  if (!replies) co_return std::unexpected(replies.error());
+  for (std::size_t i = 0; i < slices->size(); ++i) applyTerms(slices->at(i), replies->at(i).data);
+  co_return {};
+}
+
 }  // namespace
+
+std::string termsPath(const Slice& slice) { return "/collections/" + slice.collection + "/terms/" + slice.name; }
+
+void applyTerms(Slice& slice, std::string_view termsJson) {
+  const Json terms = parseJson(termsJson).value_or(Json());
+  std::int64_t highest = 0;
+  for (const Replica& replica : slice.replicas) highest = std::max(highest, number(terms, replica.id));
+  // A PULL replica has no term.
+  for (Replica& replica : slice.replicas) {
+    replica.behind = at(terms, replica.id).is_number() && number(terms, replica.id) < highest;
+  }
+}
 
 Result<std::vector<Slice>> parseCollection(const std::string& name, std::string_view stateJson,
                                            const std::vector<std::string>& perReplica) {
@@ -94,6 +116,7 @@ Task<Result<State>> readState(zookeeper::Session session) {
   if (!top) co_return std::unexpected(top.error());
   auto slices = co_await readCollections(session, top->at(1).children);
   if (!slices) co_return std::unexpected(slices.error());
+  if (Result<> read = co_await readTerms(session, &*slices); !read) co_return std::unexpected(read.error());
   const auto children = [&](std::size_t i) { return std::set(top->at(i).children.begin(), top->at(i).children.end()); };
   co_return State{*std::move(slices), children(0), children(2), overseerIn(top->at(3).data), top->at(4)};
 }

@@ -18,6 +18,7 @@ struct Replica {
   std::string type;
   std::string state;
   bool leader = false;
+  bool behind = false;  // It has missed an update, and stays "active" until its recovery begins, up to 10 s later.
 };
 
 // What Solr calls a shard.
@@ -44,6 +45,10 @@ inline constexpr auto securityPath = "/security.json";
 
 Task<Result<State>> readState(zookeeper::Session session);
 Task<Result<std::vector<Slice>>> readCollections(zookeeper::Session session, std::vector<std::string> names);
+
+// A leader raises the term of each replica that has received an update which another has missed.
+std::string termsPath(const Slice& slice);
+void applyTerms(Slice& slice, std::string_view termsJson);
 
 // `perReplica` are the children of state.json, which overrule it where a collection has them.
 Result<std::vector<Slice>> parseCollection(const std::string& name, std::string_view stateJson,

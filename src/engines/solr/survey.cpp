@@ -117,7 +117,7 @@ Copy CloudFindings::copyOf(const std::string& member, const Replica& replica) co
       node != nodes_.end() && node->second.name == replica.node && node->second.cores.contains(replica.core);
   const bool live = state_->liveNodes.contains(replica.node);
   Copy copy{.member = member, .sync = Sync::InSync, .leader = replica.leader && live};
-  if (held && live && replica.state == "active") return copy;
+  if (held && live && replica.state == "active" && !replica.behind) return copy;
   copy.sync = held && live && replica.state != "recovery_failed" ? Sync::CatchingUp : Sync::Down;
   copy.note = fmt::format("{} {}", held ? "is still recovering" : "has not loaded", replica.core);
   return copy;

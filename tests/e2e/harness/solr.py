@@ -73,5 +73,11 @@ class Solr(Database, Coordinated):
     def load(self) -> Counter[str]:
         return Counter(pod for pods in self.layout().values() for pod in pods)
 
+    def leader(self, shard: str) -> str:
+        return next(str(r["node_name"]).partition(".")[0] for r in self.replicas()[shard] if r.get("leader"))
+
+    def recoveries(self, pod: Pod) -> int:
+        return self.namespace["pods"].text(f"{pod.name}/log").count("Starting recovery process")
+
     def holder(self, shard: str) -> Pod:
         return next(pod for pod in self.pods() if pod.name in self.layout()[shard])

@@ -13,6 +13,18 @@ constexpr auto books =
   "core_node1": {"core": "one", "node_name": "x:8983_solr", "type": "NRT", "state": "active", "leader": "true"},
   "core_node2": {"core": "two", "node_name": "y:9000_solr", "type": "NRT", "state": "down"}}}}}})";
 
+TEST(State, AnActiveReplicaWithALowerTermThanAnotherIsBehind) {
+  Slice slice = parseCollection("a.b", books, {}).value().at(0);
+  const auto behind = [&](std::string_view terms) {
+    applyTerms(slice, terms);
+    return std::pair(slice.replicas.at(0).behind, slice.replicas.at(1).behind);
+  };
+  EXPECT_EQ(behind(R"({"core_node1": 4, "core_node2": 5})"), std::pair(true, false));
+  EXPECT_EQ(behind(R"({"core_node1": 5, "core_node2": 5, "deleted": 6})"), std::pair(false, false));
+  EXPECT_EQ(behind(R"({"core_node1": 5})"), std::pair(false, false));
+  EXPECT_EQ(behind(""), std::pair(false, false));
+}
+
 TEST(State, CountsAreNumbersOrStringsAndTheLeaderIsAString) {
   const Slice slice = parseCollection("a.b", books, {}).value().at(0);
   EXPECT_EQ(slice.leadable, 3);
