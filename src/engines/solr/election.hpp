@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
 
 namespace sw::solr {
 
-// How many entries a shard's update logs, of these lengths, must each gain before any of its replicas can be elected.
-std::size_t paddingFor(const std::vector<std::size_t>& lengths);
+// How many entries a shard's update logs must each gain for the heir to be elected, from the length of the heir's log
+// and that of the shortest.
+std::size_t paddingFor(std::size_t heirs, std::size_t shortest);
 
 }  // namespace sw::solr

@@ -69,7 +69,8 @@ class CloudFindings : public reconcile::Findings, public reconcile::Mover {
                           std::string body = "") const;
   Task<Result<>> command(StringMap parameters) const;
   Task<Result<>> removeReplica(const Slice& slice, const Replica& replica) const;
-  Task<Result<>> evenOutLogs(const Part& part, std::string leader) const;
+  Task<Result<>> evenOutLogs(const Part& part, std::string heir) const;
+  Task<Result<>> confirmNoRecovery(const Slice& slice) const;
   Task<Result<>> sendToTheBack(std::string member, const Slice& slice, const Replica& replica) const;
   Task<bool> leads(const Slice& slice, std::string member) const;
 

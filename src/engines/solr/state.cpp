@@ -47,48 +47,6 @@ std::string overseerIn(std::string_view election) {
   return id.substr(start, id.rfind("-n_") - start);
 }
 
-Task<Result<>> readTerms(zookeeper::Session session, std::vector<Slice>* slices) {
-  std::vector<zookeeper::ZkRequest> requests;
-  requests.reserve(slices->size());
-  for (const Slice& slice : *slices) requests.push_back({Op::Get, termsPath(slice)});
-  const auto replies = co_await session.read(std::move(requests));
-  if (!replies) co_return std::unexpected(replies.error());
-  for (std::size_t i = 0; i < slices->size(); ++i) applyTerms(slices->at(i), replies->at(i).data);
-  co_return {};
-}
-
-}  // namespace
-
-std::string termsPath(const Slice& slice) { return "/collections/" + slice.collection + "/terms/" + slice.name; }
-
-void applyTerms(Slice& slice, std::string_view termsJson) {
-  const Json terms = parseJson(termsJson).value_or(Json());
-  std::int64_t highest = 0;
-  for (const Replica& replica : slice.replicas) highest = std::max(highest, number(terms, replica.id));
-  // A PULL replica has no term.
-  for (Replica& replica : slice.replicas) {
-    replica.behind = at(terms, replica.id).is_number() && number(terms, replica.id) < highest;
-  }
-}
-
-Result<std::vector<Slice>> parseCollection(const std::string& name, std::string_view stateJson,
-                                           const std::vector<std::string>& perReplica) {
-  const Json document = parseJson(stateJson).value_or(Json());
-  const Json& collection = at(document, name);
-  if (!at(collection, "shards").is_object()) return fail("the state of collection " + name + " cannot be read");
-  const Entries entries = latestEntries(perReplica);
-  const int leadable = countIn(at(collection, "nrtReplicas")) + countIn(at(collection, "tlogReplicas"));
-  std::vector<Slice> slices;
-  for (const auto& [shardName, shard] : fields(collection, "shards")) {
-    Slice& slice = slices.emplace_back(name, shardName, text(shard, "state"));
-    slice.leadable = std::max(leadable, 1);
-    slice.pull = countIn(at(collection, "pullReplicas"));
-    for (const auto& [id, replica] : fields(shard, "replicas"))
-      slice.replicas.push_back(parseReplica(id, replica, entries));
-  }
-  return slices;
-}
-
 Task<Result<std::vector<Slice>>> readCollections(zookeeper::Session session, std::vector<std::string> names) {
   std::vector<zookeeper::ZkRequest> requests;
   for (const std::string& name : names) {
@@ -106,6 +64,52 @@ Task<Result<std::vector<Slice>>> readCollections(zookeeper::Session session, std
   co_return slices;
 }
 
+}  // namespace
+
+std::string termsPath(const Slice& slice) { return "/collections/" + slice.collection + "/terms/" + slice.name; }
+
+void applyTerms(Slice& slice, std::string_view termsJson) {
+  const Json terms = parseJson(termsJson).value_or(Json());
+  std::int64_t highest = 0;
+  for (const Replica& replica : slice.replicas) highest = std::max(highest, number(terms, replica.id));
+  // A PULL replica has no term. One that recovers takes the highest at once, and notes its own apart.
+  for (Replica& replica : slice.replicas) {
+    replica.behind = (at(terms, replica.id).is_number() && number(terms, replica.id) < highest) ||
+                     at(terms, replica.id + "_recovering").is_number();
+  }
+}
+
+Result<std::vector<Slice>> parseCollection(const std::string& name, std::string_view stateJson,
+                                           const std::vector<std::string>& perReplica) {
+  const Json document = parseJson(stateJson).value_or(Json());
+  const Json& collection = at(document, name);
+  if (!at(collection, "shards").is_object()) return fail("the state of collection " + name + " cannot be read");
+  const Entries entries = latestEntries(perReplica);
+  const int leadable = countIn(at(collection, "nrtReplicas")) + countIn(at(collection, "tlogReplicas"));
+  std::vector<Slice> slices;
+  for (const auto& [shardName, shard] : fields(collection, "shards")) {
+    Slice& slice = slices.emplace_back(name, shardName, text(shard, "state"));
+    slice.leadable = std::max(leadable, 1);
+    slice.pull = countIn(at(collection, "pullReplicas"));
+    slice.readOnly = at(collection, "readOnly") == "true";
+    for (const auto& [id, replica] : fields(shard, "replicas"))
+      slice.replicas.push_back(parseReplica(id, replica, entries));
+  }
+  return slices;
+}
+
+Task<Result<std::vector<Slice>>> readSlices(zookeeper::Session session, std::vector<std::string> collections) {
+  auto slices = co_await readCollections(session, std::move(collections));
+  if (!slices) co_return slices;
+  std::vector<zookeeper::ZkRequest> requests;
+  requests.reserve(slices->size());
+  for (const Slice& slice : *slices) requests.push_back({Op::Get, termsPath(slice)});
+  const auto terms = co_await session.read(std::move(requests));
+  if (!terms) co_return std::unexpected(terms.error());
+  for (std::size_t i = 0; i < slices->size(); ++i) applyTerms(slices->at(i), terms->at(i).data);
+  co_return slices;
+}
+
 // A node marks its replicas down before it is live, so the live nodes are read first.
 Task<Result<State>> readState(zookeeper::Session session) {
   auto top = co_await session.read({{Op::List, "/live_nodes"},
@@ -114,9 +118,8 @@ Task<Result<State>> readState(zookeeper::Session session) {
                                     {Op::Get, "/overseer_elect/leader"},
                                     {Op::Get, securityPath}});
   if (!top) co_return std::unexpected(top.error());
-  auto slices = co_await readCollections(session, top->at(1).children);
+  auto slices = co_await readSlices(session, top->at(1).children);
   if (!slices) co_return std::unexpected(slices.error());
-  if (Result<> read = co_await readTerms(session, &*slices); !read) co_return std::unexpected(read.error());
   const auto children = [&](std::size_t i) { return std::set(top->at(i).children.begin(), top->at(i).children.end()); };
   co_return State{*std::move(slices), children(0), children(2), overseerIn(top->at(3).data), top->at(4)};
 }

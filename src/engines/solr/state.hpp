@@ -29,6 +29,7 @@ struct Slice {
   std::vector<Replica> replicas;
   int leadable = 1;  // How many NRT and TLOG replicas the collection asks for.
   int pull = 0;
+  bool readOnly = false;
 };
 
 struct State {
@@ -44,7 +45,7 @@ inline constexpr auto fencePath = "/node_roles/data/off";
 inline constexpr auto securityPath = "/security.json";
 
 Task<Result<State>> readState(zookeeper::Session session);
-Task<Result<std::vector<Slice>>> readCollections(zookeeper::Session session, std::vector<std::string> names);
+Task<Result<std::vector<Slice>>> readSlices(zookeeper::Session session, std::vector<std::string> collections);
 
 // A leader raises the term of each replica that has received an update which another has missed.
 std::string termsPath(const Slice& slice);

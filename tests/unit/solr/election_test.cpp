@@ -11,19 +11,19 @@ namespace {
 // newest four fifths of the other's.
 bool isElected(std::size_t candidate, std::size_t other) { return candidate > 0 && candidate / 5 <= 4 * other / 5; }
 
-TEST(Election, PaddedLogsLetEitherReplicaLead) {
+TEST(Election, PaddedLogsLetTheHeirLead) {
   constexpr std::size_t kept = 100;
-  for (std::size_t one = 0; one <= kept; ++one) {
+  for (std::size_t heirs = 0; heirs <= kept; ++heirs) {
     for (std::size_t other = 0; other <= kept; ++other) {
-      const std::size_t padding = paddingFor({one, other});
-      ASSERT_TRUE(isElected(std::min(one + padding, kept), std::min(other + padding, kept))) << one << ' ' << other;
+      const std::size_t padding = paddingFor(heirs, std::min(heirs, other));
+      ASSERT_TRUE(isElected(std::min(heirs + padding, kept), std::min(other + padding, kept))) << heirs << ' ' << other;
     }
   }
 }
 
 TEST(Election, LogsOfLikeLengthAreLeftAlone) {
-  EXPECT_EQ(paddingFor({100, 100, 34}), 0);
-  EXPECT_EQ(paddingFor({1, 1}), 0);
+  EXPECT_EQ(paddingFor(100, 34), 0);
+  EXPECT_EQ(paddingFor(1, 1), 0);
 }
 
 }  // namespace

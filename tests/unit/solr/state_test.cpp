@@ -21,6 +21,7 @@ TEST(State, AnActiveReplicaWithALowerTermThanAnotherIsBehind) {
   };
   EXPECT_EQ(behind(R"({"core_node1": 4, "core_node2": 5})"), std::pair(true, false));
   EXPECT_EQ(behind(R"({"core_node1": 5, "core_node2": 5, "deleted": 6})"), std::pair(false, false));
+  EXPECT_EQ(behind(R"({"core_node1": 5, "core_node1_recovering": 0, "core_node2": 5})"), std::pair(true, false));
   EXPECT_EQ(behind(R"({"core_node1": 5})"), std::pair(false, false));
   EXPECT_EQ(behind(""), std::pair(false, false));
 }
