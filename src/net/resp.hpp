@@ -40,6 +40,9 @@ class RespClient {
   // Sends the commands as one pipeline and returns one reply for each. A server's error is a reply; a failed
   // login is an Error. Connections are kept for reuse, and concurrent calls never share one.
   virtual Task<Result<std::vector<Reply>>> send(RespServer server, std::vector<Command> commands, Duration timeout) = 0;
+
+  // Whether a client that is redirected to the name would arrive at this address.
+  virtual Task<bool> leadsTo(std::string name, std::string ip, Duration timeout) = 0;
 };
 
 }  // namespace sw::net

@@ -44,6 +44,10 @@ class PoolingClient : public RespClient {
     co_return replies;
   }
 
+  Task<bool> leadsTo(std::string name, std::string ip, Duration timeout) override {
+    co_return (co_await loop_.within(timeout, resolvesTo(loop_, std::move(name), std::move(ip)))).value_or(false);
+  }
+
  private:
   Task<Result<Socket>> connection(const RespServer& server) {
     if (auto kept = idle_.take(server)) co_return *std::move(kept);

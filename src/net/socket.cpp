@@ -239,6 +239,12 @@ Task<Result<Socket>> Listener::accept() {
   co_return Socket(std::move(socket));
 }
 
+Task<Result<bool>> resolvesTo(Loop& loop, std::string name, std::string address) {
+  const auto endpoints = co_await resolve(loop, std::move(name), 0);
+  if (!endpoints) co_return std::unexpected(endpoints.error());
+  co_return std::ranges::any_of(*endpoints, [&](const auto& found) { return found.address().to_string() == address; });
+}
+
 std::string authority(const std::string& host, std::uint16_t port) {
   return (host.contains(':') ? '[' + host + ']' : host) + ':' + std::to_string(port);
 }

@@ -56,6 +56,9 @@ class Listener {
   std::unique_ptr<Impl> impl_;
 };
 
+// Whether the name resolves to this address.
+Task<Result<bool>> resolvesTo(Loop& loop, std::string name, std::string address);
+
 // "host:port", with brackets around an IPv6 address.
 std::string authority(const std::string& host, std::uint16_t port);
 

@@ -3,6 +3,7 @@
 import pytest
 
 from harness.checker import promise_kept
+from harness.faults import stale_dns
 from harness.servers import OLDER_VERSION, VERSION
 from harness.wait import throughout, until
 
@@ -31,6 +32,18 @@ def test_a_roll_takes_one_replica_then_many_and_hands_each_shard_over_once_witho
     assert outcome.most_down > 1
     assert {cluster.primary(shard).name for shard in cluster.shards()} == replicas
     assert len({pod.uid for pod in namespace.pod_history()}) == 2 * len(old), "each pod restarts once"
+
+
+def test_no_shard_is_handed_to_a_member_whose_name_still_leads_to_its_last_pod(cluster, namespace):
+    cluster.create(shards=1, replicas=1)
+    primary, replica = cluster.primary(0), cluster.replicas(0)[0]
+
+    with promise_kept(cluster):
+        with stale_dns(namespace):
+            old = cluster.start_roll()
+            namespace.successor(replica)
+            throughout("the primary stays", lambda: cluster.has_role(primary, "primary"), 8)
+        cluster.wait_replaced(old)
 
 
 def test_an_edit_that_cannot_start_affects_one_member_and_reverting_it_heals(cluster, namespace):

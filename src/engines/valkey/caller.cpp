@@ -7,6 +7,8 @@ namespace sw::valkey {
 namespace {
 
 constexpr Duration callTimeout = 1s;
+// Well past what DNS caches keep. It bounds the wait of an operator that cannot reach DNS.
+constexpr Duration nameSettlesIn = 2min;
 
 }  // namespace
 
@@ -49,6 +51,15 @@ Task<Result<>> Caller::await(std::string member, Command command, std::function<
 Task<bool> Caller::answers(std::string member, Command command, std::function<bool(const Reply&)> holds) const {
   const auto replies = co_await ask(std::move(member), {std::move(command)});
   co_return replies.has_value() && holds(replies->front());
+}
+
+Task<Result<>> Caller::awaitName(std::string member) const {
+  const Result<const reconcile::Pod*> pod = world_->runningPod(member);
+  if (!pod) co_return blame(member, pod.error());
+  if (world_->now - (*pod)->created > nameSettlesIn) co_return {};
+  const std::string host = reconcile::memberHost(world_->cluster, member);
+  if (co_await clock_->poll(callTimeout, [&] { return resp_->leadsTo(host, (*pod)->ip, callTimeout); })) co_return {};
+  co_return fail(host + " does not resolve to its pod yet");
 }
 
 reconcile::Action Caller::order(std::string name, std::string member, std::vector<Command> commands,

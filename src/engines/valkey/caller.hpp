@@ -28,6 +28,9 @@ class Caller {
   Task<Result<>> await(std::string member, Command command, std::function<bool(const Reply&)> holds, Duration limit,
                        std::string otherwise) const;
 
+  // Clients are sent to a slot's new owner by name, which DNS may still answer with its last pod's address.
+  Task<Result<>> awaitName(std::string member) const;
+
   // Plans to tell a member something.
   reconcile::Action order(std::string name, std::string member, std::vector<Command> commands,
                           Duration cooldown = {}) const;

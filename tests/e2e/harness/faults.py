@@ -10,10 +10,11 @@ from pathlib import Path
 from valkey.exceptions import ResponseError
 
 from harness.data import fill
-from harness.kube import sandbox_state
+from harness.kube import ApiError, Resource, sandbox_state
 from harness.managed import Managed
-from harness.namespace import Pod
+from harness.namespace import Namespace, Pod
 from harness.servers import Servers
+from harness.wait import until
 
 
 @contextmanager
@@ -80,6 +81,40 @@ def frozen(pod: Pod) -> Iterator[None]:
         yield
     finally:
         os.kill(server, signal.SIGCONT)
+
+
+@contextmanager
+def stale_dns(namespace: Namespace) -> Iterator[None]:
+    """Names keep their addresses, as they do in a cache or while the control plane catches up."""
+    group, name = "apis/admissionregistration.k8s.io/v1", {"metadata": {"name": namespace.name}}
+    policies, bindings = (
+        Resource(f"validatingadmissionpolic{kind}", None, group) for kind in ("ies", "ybindings")
+    )
+    slices = Resource("endpointslices", namespace.name, "apis/discovery.k8s.io/v1")
+    rule = {
+        "apiGroups": ["*"],
+        "apiVersions": ["*"],
+        "operations": ["UPDATE"],
+        "resources": ["endpointslices"],
+    }
+    here = {"matchLabels": {"kubernetes.io/metadata.name": namespace.name}}
+    match = {"resourceRules": [rule], "namespaceSelector": here}
+
+    def is_refused() -> bool:
+        try:
+            slices.patch(slices.all()[0]["metadata"]["name"], {})
+        except ApiError:
+            return True
+        return False
+
+    policies.create(name | {"spec": {"matchConstraints": match, "validations": [{"expression": "false"}]}})
+    bindings.create(name | {"spec": {"policyName": namespace.name, "validationActions": ["Deny"]}})
+    try:
+        until("the policy holds", is_refused)
+        yield
+    finally:
+        bindings.delete(namespace.name)
+        policies.delete(namespace.name)
 
 
 def _has(file: Path, text: str) -> bool:

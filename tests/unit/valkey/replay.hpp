@@ -48,6 +48,7 @@ class Replay : net::RespClient {
  private:
   Task<Result<std::vector<net::Reply>>> send(net::RespServer server, std::vector<net::Command> commands,
                                              Duration timeout) override;
+  Task<bool> leadsTo(std::string /*name*/, std::string /*ip*/, Duration /*timeout*/) override { co_return true; }
 
   testing::VirtualClock clock_;
   reconcile::Engine engine_;

@@ -153,6 +153,7 @@ void ClusterFindings::tend(reconcile::Plan& plan) const {
 
 // Valkey pauses the primary's writes until the replica has them all, and only then holds the election.
 Task<Result<>> ClusterFindings::handOver(safety::MemberName from, safety::Transfer transfer) const {
+  if (Result<> named = co_await caller_.awaitName(transfer.to); !named) co_return named;
   if (Result<> started = co_await caller_.tell(transfer.to, {{"CLUSTER", "FAILOVER"}}); !started) co_return started;
   co_return co_await caller_.await(
       from, {"INFO", "replication"}, [](const Reply& info) { return info.text.contains("role:slave"); }, handOverLimit,

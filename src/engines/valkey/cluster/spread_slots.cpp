@@ -90,6 +90,18 @@ std::optional<std::string> hindrance(const reconcile::Plan& plan, const Topology
   return std::nullopt;
 }
 
+struct Migration {
+  Command command{"CLUSTER", "MIGRATESLOTS"};
+  std::vector<std::string> targets;
+};
+
+Task<Result<>> start(Caller caller, std::string source, Migration migration) {
+  for (const std::string& target : migration.targets) {
+    if (Result<> named = co_await caller.awaitName(target); !named) co_return named;
+  }
+  co_return co_await caller.tell(std::move(source), {std::move(migration.command)});
+}
+
 // Each round is planned afresh from who really owns what, so a failed move needs no bookkeeping.
 void rebalance(reconcile::Plan& plan, const Caller& caller, const Topology& topology) {
   if (std::ranges::any_of(topology.nodes, &ClusterNode::migrating)) return plan.waitFor("moving slots");
@@ -99,20 +111,24 @@ void rebalance(reconcile::Plan& plan, const Caller& caller, const Topology& topo
   if (held != slotCount || !topology.strayOwners.empty())
     return plan.waitFor("the primaries do not account for every slot");
 
-  std::map<int, Command> orders;
+  std::map<int, Migration> migrations;
   for (const SlotMove& move : evenOut(holdings, topology.wantedShards)) {
     const std::optional<std::string> why = hindrance(plan, topology, move);
     plan.waitFor(why ? "slots wait to be moved: " + *why : "moving slots");
     // All start together: one that lagged would otherwise wait for the whole of this round.
     if (why) return;
-    Command& order = orders.try_emplace(move.from, Command{"CLUSTER", "MIGRATESLOTS"}).first->second;
-    order.emplace_back("SLOTSRANGE");
-    order = withRanges(std::move(order), move.slots);
-    order.insert(order.end(), {"NODE", topology.shards.at(move.to).head->self().id});
+    const ClusterNode& target = *topology.shards.at(move.to).head;
+    auto& [command, targets] = migrations[move.from];
+    command.emplace_back("SLOTSRANGE");
+    command = withRanges(std::move(command), move.slots);
+    command.insert(command.end(), {"NODE", target.self().id});
+    targets.push_back(target.name());
   }
-  for (auto& [from, order] : orders) {
-    plan.act(caller.order(fmt::format("moving slots off shard {}", from), topology.shards.at(from).head->name(),
-                          {std::move(order)}));
+  for (const auto& [from, migration] : migrations) {
+    plan.order(fmt::format("moving slots off shard {}", from),
+               [caller, source = topology.shards.at(from).head->name(), migration] {
+                 return start(caller, source, migration);
+               });
   }
 }
 

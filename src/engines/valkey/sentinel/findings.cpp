@@ -118,6 +118,7 @@ Task<Result<>> SentinelFindings::handOver(safety::MemberName /*from*/, safety::T
     return world.survey.healthy(sentinel.name()) && world.cluster.status.ledger.find(sentinel.name()) == nullptr;
   });
   if (arbiter == ensemble_.sentinels.end()) co_return fail("no sentinel is free to lead the failover");
+  if (Result<> named = co_await caller_.awaitName(transfer.to); !named) co_return named;
   const std::string heir = reconcile::memberHost(world.cluster, transfer.to);
   const auto favoursHeir = [&](const Reply& replicas) {
     const std::vector<Facts> known = recordsOf(replicas);
