@@ -239,5 +239,32 @@ TEST_P(EitherKind, AnErrorIsNotAnEmptyServer) {
 
 INSTANTIATE_TEST_SUITE_P(Valkey, EitherKind, ::testing::Values("cluster-one-shard", "sentinel-healthy"));
 
+TEST(Forgetting, AFailingPeerWithoutANameMayBeASilentMember) {
+  Replay replay(edited("cluster-three-shards", ",cache-valkey-n3.cache-members.db.svc slave ", " slave,fail "), 3);
+  replay.silence("cache-valkey-n3");
+  EXPECT_THAT(replay.orders(), Each(Not(HasSubstr("FORGET"))));
+}
+
+// With the heir's priority as the sentinels have it once it has been raised.
+bool failsOver(const std::string& pattern = "^$", const std::string& replacement = "") {
+  const std::string favoured = std::regex_replace(transcript("sentinel-healthy"),
+                                                  std::regex(R"("slave-priority", "100")"), R"("slave-priority", "1")");
+  Replay replay(parseRecording(std::regex_replace(favoured, std::regex(pattern), replacement)), 1);
+  reconcile::Plan plan = replay.tend();
+  plan.order("handing over", [&] { return replay.world.findings->handOver(n0, {"0", n1}); });
+  return std::ranges::any_of(replay.orders(plan), [](const std::string& order) { return order.contains("FAILOVER"); });
+}
+
+TEST(SentinelHandover, BeginsOnceTheSentinelFavoursTheHeir) { EXPECT_TRUE(failsOver()); }
+
+TEST(SentinelHandover, WaitsWhileTheSentinelWouldPassOverTheHeir) {
+  EXPECT_FALSE(failsOver(R"("flags", "slave")", R"("flags", "s_down,slave")"));
+  EXPECT_FALSE(failsOver(R"("flags", "slave")", R"("flags", "slave,disconnected")"));
+}
+
+TEST(SentinelHandover, WaitsWhileThePrimaryHasADeadLinkToTheHeir) {
+  EXPECT_FALSE(failsOver("connected_slaves:1(\\s+)slave0:(\\S+)", "connected_slaves:2$1slave0:$2$1slave1:$2"));
+}
+
 }  // namespace
 }  // namespace sw::valkey

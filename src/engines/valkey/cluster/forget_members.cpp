@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "engines/valkey/cluster/findings.hpp"
 
 namespace sw::valkey {
@@ -9,7 +11,9 @@ namespace {
 bool isGoneForGood(const reconcile::Plan& plan, const Topology& topology, const Peer& peer) {
   if (peer.handshake || !peer.slots.empty() || topology.withId(peer.id) != nullptr) return false;
   const ClusterNode* namesake = topology.withHost(peer.hostname);
-  if (namesake == nullptr) return peer.failing;
+  // A handshake can blank a name, and the peer may then be any member that is silent.
+  if (namesake == nullptr)
+    return peer.failing && (!peer.hostname.empty() || std::ranges::all_of(topology.nodes, &ClusterNode::answers));
   const api::Member* member = plan.status.member(namesake->name());
   return namesake->answers() || member == nullptr || plan.forgettable.contains(member->name);
 }

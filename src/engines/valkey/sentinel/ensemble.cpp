@@ -36,7 +36,11 @@ const Facts* Sentinel::entryFor(const Server& server) const {
 
 bool Sentinel::reaches(const Server& server) const {
   const Facts* entry = names(server) ? &*primary : entryFor(server);
-  return entry != nullptr && !entry->text("flags").contains("s_down") && !entry->text("flags").contains("disconnected");
+  return entry != nullptr && isReached(*entry);
+}
+
+bool isReached(const Facts& entry) {
+  return !entry.text("flags").contains("s_down") && !entry.text("flags").contains("disconnected");
 }
 
 Ensemble::Ensemble(std::vector<Server> allServers, std::vector<Server> allSentinels) : servers(std::move(allServers)) {

@@ -15,6 +15,9 @@ std::vector<Command> sentinelQuestions(const std::string& primaryName);
 inline constexpr int usualPriority = 100;
 inline constexpr int heirsPriority = 1;
 
+// By a sentinel, which has this entry for it.
+bool isReached(const Facts& entry);
+
 // How often a sentinel is to read the servers' INFO. At its default of ten seconds a handover would wait that long.
 inline constexpr int infoPeriodMs = 1000;
 

@@ -1,5 +1,7 @@
 #include "engines/valkey/sentinel/findings.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "engines/valkey/pod.hpp"
@@ -14,6 +16,27 @@ using safety::Sync;
 // Together these end well before a handover's entry can lapse.
 constexpr Duration steeringLimit = 3s;
 constexpr Duration failoverLimit = 11s;
+
+// After a power loss the old link stays until repl-timeout. A failover would pause writes to wait for that one.
+int linksTo(const Server& primary, const std::string& host) {
+  int links = 0;
+  for (int i = 0; i < primary.facts.number("connected_slaves"); ++i) {
+    const std::string_view link = primary.facts.text(fmt::format("slave{}", i));
+    if (link.empty()) break;
+    if (link.starts_with("ip=" + host + ",")) ++links;
+  }
+  return links;
+}
+
+// A sentinel passes over an heir that it cannot reach, and elects another.
+bool wouldElect(const std::vector<Facts>& replicas, const std::string& heir) {
+  const auto isFavoured = [](const Facts& replica) {
+    return replica.number("slave-priority") == heirsPriority && isReached(replica);
+  };
+  return std::ranges::any_of(replicas, isFavoured) && std::ranges::all_of(replicas, [&](const Facts& replica) {
+           return replica.text("ip") == heir || !isFavoured(replica);
+         });
+}
 
 }  // namespace
 
@@ -120,13 +143,9 @@ Task<Result<>> SentinelFindings::handOver(safety::MemberName /*from*/, safety::T
   if (arbiter == ensemble_.sentinels.end()) co_return fail("no sentinel is free to lead the failover");
   if (Result<> named = co_await caller_.awaitName(transfer.to); !named) co_return named;
   const std::string heir = reconcile::memberHost(world.cluster, transfer.to);
-  const auto favoursHeir = [&](const Reply& replicas) {
-    const std::vector<Facts> known = recordsOf(replicas);
-    return !known.empty() && std::ranges::all_of(known, [&](const Facts& replica) {
-      return (replica.text("ip") == heir) == (replica.number("slave-priority") == heirsPriority) ||
-             replica.text("flags").contains("s_down");
-    });
-  };
+  if (ensemble_.primary != nullptr && linksTo(*ensemble_.primary, heir) > 1)
+    co_return fail(fmt::format("the primary still has a link to {} from before it restarted", transfer.to));
+  const auto favoursHeir = [&](const Reply& replicas) { return wouldElect(recordsOf(replicas), heir); };
 
   Result<> done =
       co_await caller_.tell(transfer.to, {{"CONFIG", "SET", "replica-priority", std::to_string(heirsPriority)}});
