@@ -35,6 +35,7 @@ class Caller {
   reconcile::Action order(std::string name, std::string member, std::vector<Command> commands,
                           Duration cooldown = {}) const;
 
+  Clock& clock() const { return *clock_; }
   const reconcile::World& world() const { return *world_; }
 
  private:

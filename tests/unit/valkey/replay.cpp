@@ -99,9 +99,11 @@ reconcile::Plan Replay::tend() {
 
 std::vector<std::string> Replay::orders(const reconcile::Plan& plan) {
   told_.clear();
+  std::vector<Task<Result<>>> calls;
   for (const reconcile::Action& action : plan.actions) {
-    if (const auto* call = std::get_if<reconcile::EngineCall>(&action.work)) std::ignore = clock_.run((*call)());
+    if (const auto* call = std::get_if<reconcile::EngineCall>(&action.work)) calls.push_back((*call)());
   }
+  std::ignore = clock_.run(all(std::move(calls)));
   return told_;
 }
 

@@ -245,6 +245,16 @@ TEST(Forgetting, AFailingPeerWithoutANameMayBeASilentMember) {
   EXPECT_THAT(replay.orders(), Each(Not(HasSubstr("FORGET"))));
 }
 
+// The recorded primary never steps down, so the first election does not end.
+TEST(ClusterHandover, HoldsNoElectionBesideAnother) {
+  Replay replay(recorded("cluster-three-shards"), 3);
+  reconcile::Plan plan = replay.tend();
+  const reconcile::Findings& findings = *replay.world.findings;
+  plan.order("handing over shard 0", [&] { return findings.handOver(n0, {"0", n1}); });
+  plan.order("handing over shard 1", [&] { return findings.handOver("cache-valkey-n2", {"1", "cache-valkey-n3"}); });
+  EXPECT_THAT(replay.orders(plan), Contains(HasSubstr("CLUSTER FAILOVER")).Times(1));
+}
+
 // With the heir's priority as the sentinels have it once it has been raised.
 bool failsOver(const std::string& pattern = "^$", const std::string& replacement = "") {
   const std::string favoured = std::regex_replace(transcript("sentinel-healthy"),

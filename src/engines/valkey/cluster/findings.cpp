@@ -14,6 +14,8 @@ using safety::Sync;
 
 // Valkey gives up on a manual failover after five seconds, and tells only its log.
 constexpr Duration handOverLimit = 6s;
+// A handover that has waited this long for its turn still ends before its entry in the ledger can lapse.
+constexpr Duration turnLimit = 3s;
 
 // What scripts/cluster.sh sets when a primary finds itself cut off.
 constexpr std::int64_t fence = 1000;
@@ -151,13 +153,27 @@ void ClusterFindings::tend(reconcile::Plan& plan) const {
   forgetMembers(plan, caller_, topology_);
 }
 
-// Valkey pauses the primary's writes until the replica has them all, and only then holds the election.
+// Elections that overlap can draw the same epoch and split the vote, which pauses their shards until they time out.
 Task<Result<>> ClusterFindings::handOver(safety::MemberName from, safety::Transfer transfer) const {
   if (Result<> named = co_await caller_.awaitName(transfer.to); !named) co_return named;
-  if (Result<> started = co_await caller_.tell(transfer.to, {{"CLUSTER", "FAILOVER"}}); !started) co_return started;
+  const Duration deadline = caller_.clock().monotonic() + turnLimit;
+  while (electing_) {
+    const Duration left = deadline - caller_.clock().monotonic();
+    if (left <= 0ms || !co_await electionEnded_.wait(left)) co_return fail("other shards are still electing");
+  }
+  electing_ = true;
+  const Result<> elected = co_await elect(std::move(from), std::move(transfer.to));
+  electing_ = false;
+  electionEnded_.notify();
+  co_return elected;
+}
+
+// Valkey pauses the primary's writes until the replica has them all, and only then holds the election.
+Task<Result<>> ClusterFindings::elect(safety::MemberName primary, safety::MemberName heir) const {
+  if (Result<> started = co_await caller_.tell(std::move(heir), {{"CLUSTER", "FAILOVER"}}); !started) co_return started;
   co_return co_await caller_.await(
-      from, {"INFO", "replication"}, [](const Reply& info) { return info.text.contains("role:slave"); }, handOverLimit,
-      "the election did not end in time, and the roles are as they were");
+      std::move(primary), {"INFO", "replication"}, [](const Reply& info) { return info.text.contains("role:slave"); },
+      handOverLimit, "the election did not end in time, and the roles are as they were");
 }
 
 }  // namespace sw::valkey

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/signal.hpp"
 #include "engines/valkey/cluster/topology.hpp"
 
 namespace sw::valkey {
@@ -18,10 +19,13 @@ class ClusterFindings : public reconcile::Findings {
   safety::Shard describe(const ShardLayout& shard) const;
   safety::Copy describe(const ClusterNode& node) const;
   bool isElectable(const ClusterNode& replica) const;
+  Task<Result<>> elect(safety::MemberName primary, safety::MemberName heir) const;
 
   Caller caller_;
   LiveSettings settings_;
   Topology topology_;
+  mutable bool electing_ = false;
+  mutable Signal electionEnded_{caller_.clock()};
 };
 
 // The steps of `tend`, each in a file of its name.
