@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Callable
+from pathlib import Path
 
 from bench import engine_cases, footprint, valkey_cases
 from bench.measure import Settings
@@ -21,6 +22,11 @@ CASES: dict[str, Callable[[Settings], list[str]]] = {
     "memory": footprint.memory,
     "fleet": footprint.fleet,
 }
+
+
+def cpu_ticks() -> list[int]:
+    """The machine's time in each state so far. The last is what a virtual machine's host has withheld."""
+    return [int(ticks) for ticks in Path("/proc/stat").read_text().split()[1:9]]
 
 
 def main() -> int:
@@ -42,7 +48,10 @@ def main() -> int:
     breaches = []
     for name in names:
         print(f"\n{CASES[name].__doc__}")
+        before = cpu_ticks()
         breaches += CASES[name](settings)
+        spent = [now - then for now, then in zip(cpu_ticks(), before, strict=True)]
+        print(f"  the host withheld {spent[-1] / sum(spent):.0%} of the processors' time")
     for breach in breaches:
         print(f"FAILED: {breach}", file=sys.stderr)
     return 1 if breaches else 0
