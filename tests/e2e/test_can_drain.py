@@ -71,7 +71,7 @@ def hold_against_a_drain(managed, nodes):
         if said["answer"] == "Yes":
             drains.finish()
         else:
-            until("an eviction is refused", lambda: "will retry" in drains.output)
+            until(f"an eviction is refused, as {said}", lambda: "will retry" in drains.output)
             throughout(f"a pod stays, as {said}", lambda: not all(map(managed.namespace.is_gone, guests)), 12)
     uncordon_all()
     return said["answer"]

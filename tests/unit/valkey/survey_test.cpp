@@ -65,6 +65,12 @@ TEST(Cluster, AConnectedReplicaThatStaysBehindDoesNotCount) {
   EXPECT_EQ(replay.survey().ailment(n1), "cache-valkey-n1 is behind cache-valkey-n0");
 }
 
+TEST(Cluster, ItIsNotReadyUntilThePeersKnowWhomAReplicaFollows) {
+  Replay replay(edited("cluster-three-shards", "(n1.cache-members.db.svc) slave \\w+", "$1 master -"), 3);
+  EXPECT_THAT(explain(replay.judge(n0)), HasSubstr("shard 0 cannot change leader"));
+  EXPECT_THAT(replay.tend().waits, ElementsAre("cache-valkey-n1 could not be elected yet"));
+}
+
 TEST(Cluster, ReplicasWithEachOthersOldAddressesAreIntroducedBeforeAnyIsPromoted) {
   Replay replay(recorded("cluster-stale-addresses"), 3);
   EXPECT_TRUE(replay.survey().healthy(n1));

@@ -151,6 +151,13 @@ void ClusterFindings::tend(reconcile::Plan& plan) const {
   spreadSlots(plan, caller_, topology_);
   joinMembers(plan, caller_, topology_);
   forgetMembers(plan, caller_, topology_);
+  // Ready must mean that each primary could be drained at once.
+  for (const safety::Shard& shard : shards) {
+    for (const safety::Copy& copy : shard.copies) {
+      if (copy.sync == Sync::InSync && !copy.leader && !copy.electable)
+        plan.waitFor(copy.member + " could not be elected yet");
+    }
+  }
 }
 
 // Elections that overlap can draw the same epoch and split the vote, which pauses their shards until they time out.
