@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 import urllib3
 
@@ -133,7 +134,14 @@ class Resource:
         _call("DELETE", f"{self.url}/{name}", options or None)
 
     def delete_all(self, **options: object) -> None:
-        _call("DELETE", self.url, options or None)
+        """A page at a time, since the API server gives a call one minute."""
+        rest = ""
+        while True:
+            page = _json(
+                "DELETE", f"{self.url}?{urlencode({'limit': 100, 'continue': rest})}", options or None
+            )
+            if not (rest := page["metadata"].get("continue")):
+                return
 
 
 class Change(NamedTuple):
