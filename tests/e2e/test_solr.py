@@ -9,7 +9,7 @@ from kazoo.exceptions import NoAuthError
 
 from harness import shardwarden
 from harness.cluster import Cluster
-from harness.database import CALL_ERRORS, RefusedError, promise_kept
+from harness.database import CALL_ERRORS, RefusedError, promise_kept, under_load
 from harness.faults import frozen, lose_volume, wipe_disk
 from harness.managed import MOVABLE
 from harness.nodes import drain
@@ -188,16 +188,20 @@ def test_a_roll_takes_nodes_that_share_no_shard_together_and_the_overseer_last(s
 
 
 @long
-def test_a_drain_copies_sole_replicas_off_and_keeps_the_quorum(solr):
+@pytest.mark.parametrize("version", [OLDER_VERSION, VERSION])
+def test_a_drain_copies_sole_replicas_off_and_keeps_the_quorum(solr, version):
     """H1"""
-    solr.create(replicas=3, storage=MOVABLE).add_collection("sole", 1, 1).add_collection("books", 2, 2)
+    solr.create(version=version, replicas=3, storage=MOVABLE)
+    solr.add_collection("sole", 1, 1).add_collection("books", 2, 2)
     node = solr.holder("sole/shard1").node
     guests = [pod for pod in solr.members() if pod.node == node]
 
-    with promise_kept(solr):
+    # 10.0.0 gives up its shards for a while when its ZooKeeper server stops: see docs/solr.md.
+    with (under_load if version == "10.0.0" else promise_kept)(solr) as outcome:
         drain({node}, "--pod-selector=shardwarden.io/cluster")
         solr.wait_replaced(guests)
 
+    assert outcome.lost == []
     assert_copies(solr, sole=1, books=2)
 
 
