@@ -23,6 +23,8 @@ need_compiler() {
 
 need_linters() { need_debs clang-format-19 clang-tidy-19 shellcheck; }
 
+need_test_tools() { need_debs lua5.1 jq; }
+
 need_python() { need_venv venv "$root/requirements.txt"; }
 
 need_venv() { # NAME REQUIREMENTS

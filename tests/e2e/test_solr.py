@@ -196,13 +196,16 @@ def test_a_drain_copies_sole_replicas_off_and_keeps_the_quorum(solr, version):
     node = solr.holder("sole/shard1").node
     guests = [pod for pod in solr.members() if pod.node == node]
 
-    # 10.0.0 gives up its shards for a while when its ZooKeeper server stops: see docs/solr.md.
-    with (under_load if version == "10.0.0" else promise_kept)(solr) as outcome:
+    with under_load(solr) as outcome:
         drain({node}, "--pod-selector=shardwarden.io/cluster")
         solr.wait_replaced(guests)
 
     assert outcome.lost == []
     assert_copies(solr, sole=1, books=2)
+    breaches = outcome.breaches(solr.max_stall)
+    if breaches and version == "10.0.0":
+        pytest.xfail(f"it elects anew when its ZooKeeper server stops (SOLR-18298): {breaches}")
+    assert breaches == []
 
 
 @long
