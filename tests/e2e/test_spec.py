@@ -134,3 +134,13 @@ def test_kubectl_explains_the_fields(namespace):
     for field in ("valkeycluster.spec.shards", "valkeysentinel.spec.podDisruptionBudget.mode"):
         description = namespace.kubectl("explain", field).partition("DESCRIPTION:")[2].strip()
         assert description not in ("", "<empty>")
+
+
+def test_a_resource_whose_pods_are_rejected_holds_up_no_other_cluster(cluster, namespace):
+    nonsense = {"spec": {"restartPolicy": "Sometimes"}}
+    bad = Cluster(namespace, name="bad").submit(podTemplate=nonsense)
+    assert "Sometimes" in bad.wait_stalled("PodRejected")
+
+    cluster.create_one_shard().roll()
+
+    assert bad.pods() == []
